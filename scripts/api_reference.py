@@ -1,4 +1,4 @@
-"""Write docs/api.md from the source of the public names: `python scripts/api_reference.py`.
+"""Write docs/reference/api.md from the source of the public names.
 
 Annotations are copied from the syntax, and not from the running objects, which print differently
 in each version of Python and numpy. An alias, a constant or a field is described by the comment
@@ -15,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-PAGE = Path(__file__).parent.parent / "docs" / "api.md"
+PAGE = Path(__file__).parent.parent / "docs" / "reference" / "api.md"
 MODULES = ("arena", "arena.toolkit")
 WIDTH = 100
 INTRODUCTION = """\
@@ -251,7 +251,7 @@ def page() -> str:
         "These names are not public.",
         fenced("\n".join(aliases)),
     ]
-    return re.sub(r"docs/(\w+\.md)", r"[\1](\1)", "\n\n".join(parts)) + "\n"
+    return re.sub(r"docs/reference/(\w+\.md)", r"[\1](\1)", "\n\n".join(parts)) + "\n"
 
 
 if __name__ == "__main__":

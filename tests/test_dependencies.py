@@ -59,7 +59,7 @@ def test_on_python_3_15_the_telegram_bot_says_which_python_to_use(cli, monkeypat
 
 
 def test_nothing_advises_installing_arena_from_an_index():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     sources = [*ROOT.glob("arena/**/*.py"), *ROOT.glob("arena/**/*.txt")]
     advice = re.compile(r"install\b[^\n]*\sbulls-arena|['\"]bulls-arena\[")
     assert [path.name for path in pages + sources if advice.search(path.read_text("utf-8"))] == []

@@ -12,7 +12,7 @@ from arena.game.games import Outcome
 from arena.store.records import Row
 
 # A trial has one opening, so trials' means can be far from normal: a few may all miss the rare bad
-# opening. This many bring the hardest case that we simulated to 93 in 100 (docs/results.md).
+# opening. This many bring the hardest case that we simulated to 93 in 100.
 ENOUGH_TRIALS = 200
 ROUGH_NOTE = (
     "Its interval is rough: from so few trials, it may hold far less than 95 times in 100. "

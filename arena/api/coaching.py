@@ -12,11 +12,11 @@ from arena.api.arguments import SettingArguments, takes_settings
 from arena.api.question import check_time
 from arena.api.runs import load, play_unstored
 from arena.coach.regret import Regret, regret_of
-from arena.console.progress import status_line
 from arena.game.games import Games
 from arena.game.rules import Rules
 from arena.game.trees import is_tree_file, read_tree
 from arena.plugins.naming import BotSpec
+from arena.report.progress import status_line
 from arena.store.results import Results
 from arena.support.cores import job_count
 from arena.support.defaults import COMPARE_SECONDS, DEFAULT_VARIANT, REGRET_SECONDS

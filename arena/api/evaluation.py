@@ -13,8 +13,8 @@ import numpy as np
 
 from arena.engine import seeds
 from arena.engine.agent import IllegalGuess
-from arena.engine.in_process import LocalVenue
-from arena.engine.match import Match, Nature
+from arena.engine.in_process import InProcessMatchRunner
+from arena.engine.match import BotTraits, Match
 from arena.engine.settings import SETTINGS, Settings
 from arena.engine.ways import Method
 from arena.game.feedback import Code
@@ -88,15 +88,17 @@ def evaluate(
         raise InputError(f"{found.name} does not support {rules.describe()}.")
     settings = Settings(seed, trials, sample)
     trusted = found.deterministic or found.home.startswith("arena.")
-    venue = LocalVenue(found, params, rules, settings.limits.moves, trusted)
-    nature = Nature(Method.REPLAY if found.takes_ask else Method.WALK, trusted, found.independent)
+    match_runner = InProcessMatchRunner(found, params, rules, settings.limits.moves, trusted)
+    traits = BotTraits(
+        Method.REPLAY if found.takes_ask else Method.WALK, trusted, found.independent
+    )
     with seeded():
-        played = Match(venue, nature, rules, settings).play()
-    venue.remember_changes()
-    if venue.holds_generator and venue.observed.changed_itself and not played.random:
+        played = Match(match_runner, traits, rules, settings).play()
+    match_runner.remember_changes()
+    if match_runner.holds_generator and match_runner.observed.changed_itself and not played.random:
         played.notes.append(_OWN_GENERATOR)
-    if venue.raised.error:
-        raise venue.raised.error
+    if match_runner.raised.error:
+        raise match_runner.raised.error
     if failure := played.failure:
         illegal = failure.outcome == Outcome.ILLEGAL.label
         error = (IllegalGuess if illegal else RuntimeError)(failure.message)

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.objectives import duel
-from arena.objectives.shortest_path import shortest_path
-from arena.objectives.weighted import Found, Search
-from arena.objectives.whole_numbers import Reals
 from arena.plugins.naming import BotSpec
 from arena.report import objectives as wording
 from arena.runner.bot import Bot, Kind
+from arena.solver.objectives import duel
+from arena.solver.objectives.shortest_path import shortest_path
+from arena.solver.objectives.weighted import Found, Search
+from arena.solver.objectives.whole_numbers import Reals
 from arena.support.errors import InputError
 from arena.tournament.makers import longest_game, moves_by_chance
 from arena.tournament.opponents import Hider, Unsupporting, the_only_maker
@@ -34,7 +34,7 @@ class Solved(NamedTuple):
 
 
 @dataclass
-class Meeting:
+class TwoPlayerSolve:
     variant: str
     search: Search
     seconds: float | None
@@ -69,7 +69,9 @@ class Meeting:
             yield plan
 
     def _game(self) -> Solved:
-        from arena.objectives.perfect_maker import game_value  # only now, since it loads HiGHS
+        from arena.solver.objectives.perfect_maker import (
+            game_value,  # only now, since it loads HiGHS
+        )
 
         self._start_clock()
         found, chances = game_value(self.search)

@@ -13,10 +13,10 @@ from typing import Unpack
 
 from arena.analysis.summary import results_of
 from arena.api.arguments import SettingArguments, takes_settings
-from arena.console.progress import progress_bar
 from arena.engine.played import Matches
 from arena.game.rules import Rules
 from arena.plugins.naming import BotSpec
+from arena.report.progress import progress_bar
 from arena.store import folder as run_folder
 from arena.store import parquet_writer
 from arena.store.lock import locked

@@ -9,7 +9,6 @@ from typing import Any, cast
 
 from arena.api.question import Question, check_time
 from arena.coach.hint import Hint, hint_for
-from arena.console.progress import status_line
 from arena.game.feedback import Code
 from arena.game.games import Games
 from arena.game.rules import Rules
@@ -17,6 +16,7 @@ from arena.game.state import Game
 from arena.game.tree_formats import write_tree
 from arena.game.turns import game_after, history_text
 from arena.plugins.naming import BotSpec
+from arena.report.progress import status_line
 from arena.report.solution import AnyObjective, limits_text, progress_text, verdict
 from arena.support.cores import job_count
 from arena.support.defaults import DEFAULT_VARIANT, HINT_SECONDS, SOLVE_MEMORY_MB
@@ -184,15 +184,15 @@ def _search_alone(
 def _search_against(
     name: str, game: Game, asked: Question, state: Path | None, resume: bool, show: Show
 ) -> tuple[Solution, bool]:
-    from arena.api.objectives import Meeting  # only now, since it loads LLVM
-    from arena.objectives.weighted import Search
+    from arena.api.objectives import TwoPlayerSolve  # only now, since it loads LLVM
+    from arena.solver.objectives.weighted import Search
 
     jobs = job_count(asked.jobs)
     searches = Search(
         game, asked.opening, asked.depth, math.inf, jobs, asked.memory_mb, show, state, resume
     )
     limits = "".join(limits_text(asked.depth, history_text(game.history), asked.opening))
-    meeting = Meeting(name, searches, asked.seconds, limits, asked.sandbox)
+    meeting = TwoPlayerSolve(name, searches, asked.seconds, limits, asked.sandbox)
     found, words, keys = meeting.solve(asked.objective, asked.maker, asked.against)
     figures = {"lower_bound": found.lower, "upper_bound": found.upper, **keys}
     solution = _solution(name, game, found.tree, None, found.proven, words)

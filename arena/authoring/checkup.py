@@ -8,12 +8,12 @@ import numpy as np
 from arena.api.runs import play_unstored
 from arena.authoring.costliest import print_costliest
 from arena.authoring.narrate import print_failure, print_game, print_log, print_toml
-from arena.console.printing import say, say_block
 from arena.engine.ways import Method
 from arena.entrants.diagnosis import table_for
 from arena.game.certify import contradictory
 from arena.game.games import NOT_PLAYED, Games
 from arena.report import wording
+from arena.report.printing import say, say_block
 from arena.runner.bot import Kind
 from arena.store.results import Results
 from arena.tournament.plan import Plan
@@ -23,7 +23,7 @@ _FIRST_SAMPLE = 32
 _BUDGET_SECONDS = 10
 _GROWTH = 8
 _TRIALS = 2
-_DEAR_GAMES = 5  # of an independent bot
+_EXPENSIVE_GAMES = 5  # of an independent bot
 
 
 def check_up(plan: Plan, request: Request) -> bool:
@@ -79,7 +79,7 @@ def _play_for_seconds(plan: Plan, request: Request) -> Results:
     secrets = plan.variants[0].rules.secret_count
     settings = replace(plan.settings, trials=_TRIALS)
     if plan.bots[0].independent:
-        settings = replace(settings, sample=settings.sample or _DEAR_GAMES)
+        settings = replace(settings, sample=settings.sample or _EXPENSIVE_GAMES)
     size, before = settings.sample or _FIRST_SAMPLE, 0.0
     while True:
         started = time.monotonic()

@@ -4,9 +4,9 @@ import shlex
 
 from arena.analysis.trees import tree_of_match, why_no_tree
 from arena.coach.regret import regret_of
-from arena.console.printing import say
-from arena.console.progress import busy
 from arena.report.coaching import loss_sentence
+from arena.report.printing import say
+from arena.report.progress import busy
 from arena.store.results import Results
 from arena.support.text import count
 

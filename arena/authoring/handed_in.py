@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from arena.entrants.candidate_files import File, candidates_among
 from arena.entrants.outline import Form, outline_of
 from arena.plugins import sources
+from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files
 from arena.tournament.file import locate, read_tournament
 from arena.tournament.request import Request

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from arena.console.printing import print_table, say, say_block
 from arena.game.builtin_rules import PegRule
 from arena.game.feedback import Code, Turn
 from arena.game.review import review
 from arena.game.rules import Rules
 from arena.report import wording
+from arena.report.printing import print_table, say, say_block
 from arena.support.text import count
 from arena.tournament.single import SingleGame
 

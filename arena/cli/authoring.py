@@ -29,7 +29,7 @@ def new(
     Example: arena new my-bot --stateful
     """
     from arena.authoring.scaffold import scaffold
-    from arena.console.printing import say
+    from arena.report.printing import say
 
     if program and (stateful or package):
         raise InputError("--program goes with neither --stateful nor --package.")

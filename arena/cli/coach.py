@@ -72,8 +72,8 @@ def regret(
     from arena.api import coaching
     from arena.api.question import check_time
     from arena.api.runs import load
-    from arena.console.printing import say
     from arena.report.coaching import print_regret
+    from arena.report.printing import say
     from arena.tournament.request import Request
 
     check_time(time)

@@ -35,8 +35,8 @@ def compare(
     """
     from arena.analysis.compare import compare_runs, compare_strategies
     from arena.api.question import check_time
-    from arena.console.printing import say
     from arena.report.comparison import print_changes, print_comparisons
+    from arena.report.printing import say
     from arena.store import folder
     from arena.store.records import as_json
     from arena.support.cores import job_count

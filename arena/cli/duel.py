@@ -35,8 +35,8 @@ def duel(
     """
     from arena.api.duels import with_duels
     from arena.api.runs import run_request
-    from arena.console.printing import say
     from arena.report.duel_view import print_a_duel
+    from arena.report.printing import say
     from arena.report.terminal import print_failures, print_meetings
     from arena.store.records import as_json
     from arena.tournament.request import Request

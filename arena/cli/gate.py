@@ -44,10 +44,10 @@ def check(
 
     Example: arena check -s my_bot.py -v moo --baseline baseline.json --update
     """
-    from arena.console.printing import say
     from arena.gate import api, output
     from arena.gate.check import Refused
     from arena.gate.pages import Pages
+    from arena.report.printing import say
     from arena.store.records import as_json
     from arena.support.text import count
 
@@ -98,8 +98,8 @@ def check(
 
 
 def _show_history(baseline: Path, strategies: list[str], variants: list[str], json: bool) -> None:
-    from arena.console.printing import say
     from arena.gate.history import history, print_history
+    from arena.report.printing import say
     from arena.report.wording import listed
     from arena.store.records import as_json
 

@@ -34,10 +34,10 @@ def grade(
 
     Example: arena grade --out grades
     """
-    from arena.console.printing import say
     from arena.grading import output, terminal
     from arena.grading.grades import changed_table, gradebook_of
     from arena.grading.gradescope import results_json
+    from arena.report.printing import say
     from arena.store import folder
     from arena.store.records import Scheme, Sources
     from arena.support import files

@@ -48,8 +48,8 @@ def report(
     Example: arena report --format latex --out tables.tex
     """
     from arena.analysis import anonymous
-    from arena.console.printing import say
     from arena.report import formats
+    from arena.report.printing import say
     from arena.store import folder
     from arena.support.files import write_atomically
 

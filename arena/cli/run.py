@@ -41,7 +41,7 @@ def run(
     if not dry_run:
         parquet_writer.start_early()
     from arena.api import runs
-    from arena.console.printing import say
+    from arena.report.printing import say
     from arena.store.records import as_json
     from arena.tournament.request import Request
 
@@ -71,9 +71,9 @@ def list_all() -> None:
 
     Example: arena list
     """
-    from arena.console.printing import print_table, say
     from arena.game.variants import BUNDLED_VARIANTS, bundled
     from arena.plugins.registry import installed
+    from arena.report.printing import print_table, say
     from arena.tournament import file, lineup, request
 
     def section(title: str, heading: str, rows: dict[str, str]) -> None:

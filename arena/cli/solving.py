@@ -53,11 +53,11 @@ def solve(
     """
     from arena.api.question import Question
     from arena.api.solving import search, starting_position
-    from arena.console.printing import say
     from arena.game import irving
     from arena.game.tree_formats import format_of
     from arena.game.turns import history_text
     from arena.report.objectives import print_weights
+    from arena.report.printing import say
     from arena.report.solution import print_figures
     from arena.support import files
 

@@ -30,9 +30,9 @@ def verify(
     Example: arena verify best.tree -v mastermind
     """
     from arena.api.solving import starting_position
-    from arena.console.printing import say
     from arena.game.trees import TreeError, read_tree
     from arena.game.turns import history_text
+    from arena.report.printing import say
     from arena.report.solution import print_figures
 
     name, game = starting_position(variant, after or ())
@@ -68,8 +68,8 @@ def export(
     """
     from arena.analysis.trees import tree_of_match
     from arena.api.runs import load
-    from arena.console.printing import say
     from arena.game.tree_formats import tree_text, write_tree
+    from arena.report.printing import say
     from arena.support.names import choose
 
     results = load(run)

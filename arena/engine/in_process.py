@@ -25,7 +25,7 @@ from arena.engine.calling import OWN_GENERATOR, History, WholeGames, as_guess, g
 from arena.engine.played import Trial
 from arena.engine.seeds import generators
 from arena.engine.walk import Walk
-from arena.engine.ways import Audit, Audited, GameOver, Method, Observed, Seeds, Way
+from arena.engine.ways import Audit, Audited, GameOver, Method, Observed, PlayMode, Seeds
 from arena.game.feedback import Code, Indices, Turn, plain
 from arena.game.games import Games, Outcome
 from arena.game.referee import objection
@@ -177,7 +177,7 @@ class GameAgent:
         return moves
 
 
-class LocalVenue:
+class InProcessMatchRunner:
     """Plays the caller's own function first. Any later start is a copy of it as it was."""
 
     def __init__(
@@ -217,7 +217,7 @@ class LocalVenue:
             self._load, bot.takes_ask, self._rules, self._max_moves, raised, bot.independent
         )
 
-    def play(self, secrets: Indices, way: Way, seeds: Seeds) -> Trial:
+    def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
         generators.begin(seeds)
         self.raised = Raised()
         agent = self._agent(way.method, self.raised)
@@ -248,7 +248,7 @@ class LocalVenue:
         # A function that has not changed can't have carried anything from one call to another.
         return Trial(games, walk.failure, gave_up=bool(walk.forfeits), is_ordinary=unchanged)
 
-    def audit(self, games: Games, way: Way, seeds: Seeds, audit: Audit) -> Audited:
+    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
         generators.begin(seeds)
         some = games.take(np.arange(min(len(games), _MOST_AUDITED)))
         found = differences(self._agent(way.method, Raised()), self._rules, some)

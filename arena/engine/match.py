@@ -15,7 +15,7 @@ from arena.engine.audit import games_to_audit
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.seeds import derived_seed
 from arena.engine.settings import Settings
-from arena.engine.ways import Audit, Audited, Method, Observed, Seeds, Way, slower
+from arena.engine.ways import Audit, Audited, Method, Observed, PlayMode, Seeds, slower
 from arena.game.certify import first_fork, misreported
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
@@ -44,13 +44,13 @@ _PLAYED_SO = {
 }
 
 
-class Venue(Protocol):
+class MatchRunner(Protocol):
     """Where a match's games are played: in this process, or in the runner's."""
 
-    def play(self, secrets: Indices, way: Way, seeds: Seeds) -> Trial:
+    def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
         """Raises ShortcutFails."""
 
-    def audit(self, games: Games, way: Way, seeds: Seeds, audit: Audit) -> Audited:
+    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
         """Play the first of these games again, in this way, until one goes otherwise."""
 
     @property
@@ -59,7 +59,7 @@ class Venue(Protocol):
 
 
 @dataclass(frozen=True)
-class Nature:
+class BotTraits:
     """What is known of a bot before it plays."""
 
     method: Method  # the fastest for its form
@@ -81,12 +81,14 @@ def seeds_of(run_seed: int, trial: int) -> Seeds:
 
 
 class Match:
-    def __init__(self, venue: Venue, nature: Nature, rules: Rules, settings: Settings) -> None:
-        self._venue = venue
-        self._nature = nature
+    def __init__(
+        self, match_runner: MatchRunner, traits: BotTraits, rules: Rules, settings: Settings
+    ) -> None:
+        self._match_runner = match_runner
+        self._traits = traits
         self._rules = rules
         self._settings = settings
-        self._way = Way(Method.EACH if nature.independent else nature.method)
+        self._way = PlayMode(Method.EACH if traits.independent else traits.method)
         self._reason = ""  # why it left the fastest way
         self._doubt = ""  # what the audit left open
 
@@ -110,7 +112,7 @@ class Match:
                 self._slow_down(reason)
 
     def _slow_down(self, reason: ShortcutFails) -> None:
-        self._way, self._doubt = slower(self._way, self._venue.observed), ""
+        self._way, self._doubt = slower(self._way, self._match_runner.observed), ""
         if not self._reason or self._way.method is Method.EACH:
             self._reason = str(reason)
 
@@ -119,9 +121,9 @@ class Match:
         trials = [first := self._trial(secrets, 0, seeds)]
         if first.games is None:
             return Played(certified=False)
-        independent = self._nature.independent
+        independent = self._traits.independent
         seed_matters = not independent and self._audit(first, first.games, seeds)
-        observed = self._venue.observed
+        observed = self._match_runner.observed
         in_one_tree = first_fork(self._rules, first.games) is None
         random = seed_matters or observed.used_seed or observed.used_entropy or not in_one_tree
         while random and not independent and len(trials) < self._settings.trials:
@@ -147,11 +149,11 @@ class Match:
 
     def _audit(self, trial: Trial, games: Games, seeds: Seeds) -> bool:
         """Returns whether another seed gives other games. Raises ShortcutFails."""
-        if self._nature.trusted or trial.is_ordinary:
+        if self._traits.trusted or trial.is_ordinary:
             return False
-        venue, observed = self._venue, self._venue.observed
+        match_runner, observed = self._match_runner, self._match_runner.observed
         method = _AUDITED_BY.get(self._way.method, self._way.method)
-        way = Way(method, tuple(observed.written.items()))
+        way = PlayMode(method, tuple(observed.written.items()))
         # Games can reach one another through variables, clocks and files, so look longer at those.
         walked = self._way.method is Method.WALK
         may_carry_over = walked and (observed.changed_itself or observed.read_time)
@@ -162,19 +164,19 @@ class Match:
         # A bot that was not seen to draw gets another seed, which tests for randomness as well.
         known = observed.used_seed or observed.used_entropy
         other = seeds if known else seeds_of(self._settings.seed, 1)
-        audited, difference = venue.audit(chosen, way, other, audit)
+        audited, difference = match_runner.audit(chosen, way, other, audit)
         if not difference:
             if doubtful and audited < len(chosen):
                 self._doubt = _PARTLY_AUDITED.format(audited, len(chosen))
             return False
         if method is Method.EACH:
             return True
-        if known or (difference := venue.audit(chosen, way, seeds, audit).difference):
+        if known or (difference := match_runner.audit(chosen, way, seeds, audit).difference):
             raise ShortcutFails(f"{_SHOWS[self._way.method]} ({difference})")
         return True
 
     def _trial(self, secrets: Indices, number: int, seeds: Seeds) -> Trial:
-        trial = self._venue.play(secrets, self._way, seeds)
+        trial = self._match_runner.play(secrets, self._way, seeds)
         if (games := trial.games) is None:
             return trial
         if not np.array_equal(games.secrets, secrets):
@@ -202,7 +204,7 @@ class Match:
                 one, other = (self._rules.secrets[games.secrets.item(row)] for row in rows)
                 remedy = (
                     "That is expected of an independent bot. It ranks"
-                    if self._nature.independent
+                    if self._traits.independent
                     else "Take all randomness from game.rng, or seed it from ARENA_SEED, and keep "
                     "nothing between games. As it is, it ranks"
                 )

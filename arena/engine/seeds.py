@@ -117,7 +117,7 @@ class _Generators:
                 self.carried_over |= call == 0
 
     @contextlib.contextmanager
-    def looking_away(self) -> Iterator[None]:
+    def paused(self) -> Iterator[None]:
         is_own, self.is_own = self.is_own, lambda filename: False
         try:
             yield
@@ -233,7 +233,7 @@ def _for_numpy(module: Any) -> Iterator[_Replacement]:
 
         def __init__(self, seed: Any = None) -> None:
             is_own, from_entropy = generators.called_by_bot(), _asks_for_entropy(seed)
-            with generators.looking_away():
+            with generators.paused():
                 super().__init__(list(generators.entropy(16)) if is_own and from_entropy else seed)
             if is_own:
                 generators.watch(lambda: pickle.dumps(self.get_state()), from_entropy)

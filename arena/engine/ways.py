@@ -26,7 +26,7 @@ Written = dict[str, bool]
 Exchange = tuple[tuple[str, Any], ...]
 
 
-class Way(NamedTuple):
+class PlayMode(NamedTuple):
     method: Method
     # If there are any, each game gets a folder of its own, in which these files are new.
     private: tuple[tuple[str, bool], ...] = ()
@@ -90,7 +90,7 @@ class Observed:
         self.written = {moved(path): existed for path, existed in self.written.items()}
 
 
-def slower(way: Way, observed: Observed) -> Way:
+def slower(way: PlayMode, observed: Observed) -> PlayMode:
     """The way to try after one that has failed."""
     method = way.method
     # A function that only writes a log has no need of a folder of its own.
@@ -100,4 +100,4 @@ def slower(way: Way, observed: Observed) -> Way:
         method = Method.ALONE
     elif method is Method.WALK or way.private or not written:
         method = Method(method + 1)
-    return Way(method, written)
+    return PlayMode(method, written)

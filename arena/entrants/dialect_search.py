@@ -26,7 +26,7 @@ from arena.game.games import Outcome
 from arena.game.rules import Rules
 from arena.runner.bot import Bot
 from arena.runner.dialect import STANDARD_REPLY, Dialect, as_toml
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.support.text import count
 
 Greeting = tuple[str, ...]
@@ -53,7 +53,7 @@ class FoundDialect:
         return f"Its dialect was found by trial: {keys}. {self.doubt}".rstrip()
 
 
-def find_dialect(bot: Bot, rules: Rules, settings: Settings, workers: Workers) -> FoundDialect:
+def find_dialect(bot: Bot, rules: Rules, settings: Settings, workers: Executor) -> FoundDialect:
     if not bot.dialect.is_standard or os.name != "posix":
         return FoundDialect(solved=1)
     search = _DialectSearch(Launcher(bot, rules, settings, workers))

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from arena.engine.match import Match, Nature, sample_of
+from arena.engine.match import BotTraits, Match, sample_of
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.settings import Settings
 from arena.engine.ways import Method, Observed
-from arena.entrants import borrowing, diagnosis
+from arena.entrants import diagnosis, forbidden_imports
 from arena.entrants.dialect_search import FoundDialect, find_dialect
 from arena.game.feedback import Indices
 from arena.game.games import Games, Outcome
 from arena.game.rules import Rules
 from arena.plugins import sources
 from arena.runner.bot import ABSENT, Bot, Kind, digest_of
-from arena.runner.local import Workers
-from arena.runner.venue import RunnerVenue
+from arena.runner.local import Executor
+from arena.runner.match_runner import ExecutorMatchRunner
 
 # What a wrong dialect can lead to.
 _MISUNDERSTOOD = ("illegal", "error", "move-limit", "timeout")
@@ -28,7 +28,7 @@ def play_match(
     bot: Bot,
     rules: Rules,
     settings: Settings,
-    workers: Workers,
+    workers: Executor,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Played:
     """`progress` takes the share of the match that is newly done."""
@@ -50,16 +50,18 @@ def play_match(
 
     def play(entrant: Bot) -> Played:
         as_they_were = {str(path): digest_of(path) for path in entrant.data}
-        venue = RunnerVenue(entrant, rules, settings, workers, lambda n: progress(n / len(secrets)))
-        played = Match(venue, _nature(entrant), rules, settings).play()
-        if breach := borrowing.breach(entrant, venue.observed):
+        match_runner = ExecutorMatchRunner(
+            entrant, rules, settings, workers, lambda n: progress(n / len(secrets))
+        )
+        played = Match(match_runner, _traits(entrant), rules, settings).play()
+        if breach := forbidden_imports.breach(entrant, match_runner.observed):
             played = refused(breach)
-        played.notes += borrowing.notes_on(venue.observed)
-        played.read = _files_that_count(entrant, venue.observed, as_they_were)
+        played.notes += forbidden_imports.notes_on(match_runner.observed)
+        played.read = _files_that_count(entrant, match_runner.observed, as_they_were)
         if hider and played.failure:
-            played.failure.message += _hidden_file(hider, entrant, played, venue.observed)
+            played.failure.message += _hidden_file(hider, entrant, played, match_runner.observed)
         elif workers.is_remote:
-            played.notes += _left_behind(entrant, venue.observed)
+            played.notes += _left_behind(entrant, match_runner.observed)
         return played
 
     played = play(bot)
@@ -81,7 +83,7 @@ def play_match(
 
 
 def play_games(
-    bot: Bot, rules: Rules, settings: Settings, workers: Workers, secrets: Indices, trial: int = 0
+    bot: Bot, rules: Rules, settings: Settings, workers: Executor, secrets: Indices, trial: int = 0
 ) -> Trial:
     """These secrets, once, as in a match but with no audit. One game is played the ordinary way."""
     if problem := _problem(bot, rules):
@@ -92,17 +94,17 @@ def play_games(
         if not other.failure:
             return other
     bot = replace(bot, dialect=finding.dialect or bot.dialect)
-    match = Match(RunnerVenue(bot, rules, settings, workers), _nature(bot), rules, settings)
+    match = Match(ExecutorMatchRunner(bot, rules, settings, workers), _traits(bot), rules, settings)
     played = match.play_once(secrets, trial, ordinary=len(secrets) == 1)
     if played.failure:
         played.failure.message = f"{played.failure.message} {finding.advice}".rstrip()
     return played
 
 
-def _nature(bot: Bot) -> Nature:
+def _traits(bot: Bot) -> BotTraits:
     plays_whole_games = bot.takes_ask or bot.kind is Kind.SCRIPT
     method = Method.REPLAY if plays_whole_games else Method.WALK
-    return Nature(
+    return BotTraits(
         Method.FRESH if bot.kind is Kind.PROGRAM else method, bot.is_trusted, bot.independent
     )
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from arena.engine.seeds import derived_seed
 from arena.engine.settings import Settings
-from arena.engine.ways import Method, Seeds, Way
+from arena.engine.ways import Method, PlayMode, Seeds
 from arena.game.feedback import Indices, Turn
 from arena.game.games import Games, Outcome
 from arena.game.rules import Rules
 from arena.game.state import Game
 from arena.runner.bot import Bot
 from arena.runner.dialect import Dialect
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.runner.protocol import Task
 from arena.support.waiting import first_done
 
@@ -68,7 +68,7 @@ class OutOfLaunches(Exception):
 class Launcher:
     """Plays a program's trial games in any dialect, each just once. It raises OutOfLaunches."""
 
-    def __init__(self, bot: Bot, rules: Rules, settings: Settings, workers: Workers) -> None:
+    def __init__(self, bot: Bot, rules: Rules, settings: Settings, workers: Executor) -> None:
         self.bot = bot
         self.rules = rules
         self.secrets: list[int] = trial_secrets(rules).tolist()
@@ -136,7 +136,7 @@ class Launcher:
             self._settings.sandbox,
             self.rules,
             Games.unplayed(np.array([secret], np.int32)),
-            Way(Method.FRESH),
+            PlayMode(Method.FRESH),
             Seeds(derived_seed("trial games"), 0),
             trying_dialect=True,
         )

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.console.printing import print_table, say
 from arena.gate import baseline as baselines
 from arena.gate.baseline import Baseline
+from arena.report.printing import print_table, say
 from arena.support import files
 from arena.support.errors import InputError
 from arena.support.names import choose

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from xml.etree import ElementTree
 
-from arena.console.printing import say
 from arena.gate.baseline import RecordedMatch
 from arena.gate.judge import Finding
 from arena.report.markdown import escape
+from arena.report.printing import say
 from arena.store.records import Row
 from arena.support.text import count, printable
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.console.printing import say
 from arena.gate import output
 from arena.gate.judge import Finding
+from arena.report.printing import say
 from arena.support import files
 from arena.support.errors import InputError
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from arena.analysis.own_files import record_at_home
 from arena.analysis.scores import MoveCounts
-from arena.entrants.unpack import unused_name
 from arena.game.feedback import Turn
 from arena.grading.anchors import Anchors
 from arena.grading.grades import Grade, Gradebook, Mark, failure_of
 from arena.report import scales, templating
+from arena.submissions.unpack import unused_name
 
 if TYPE_CHECKING:
     from arena.coach.regret import Regret

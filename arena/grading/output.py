@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from arena.analysis.scores import scores_of
-from arena.console.progress import status_line
 from arena.grading import feedback
 from arena.grading.grades import Gradebook
 from arena.grading.similarity import Pair, similar_pairs
 from arena.grading.spreadsheets import grades_csv, similar_csv
+from arena.report.progress import status_line
 from arena.store.records import Sources
 from arena.support import files
 

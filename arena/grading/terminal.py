@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from arena.console.printing import print_table, say
 from arena.grading.grades import Gradebook
 from arena.grading.similarity import Pair
 from arena.report import wording
+from arena.report.printing import print_table, say
 from arena.support.text import count
 
 

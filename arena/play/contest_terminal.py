@@ -2,7 +2,6 @@
 
 import time
 
-from arena.console.printing import say
 from arena.game.feedback import Code
 from arena.game.referee import flaw, scored
 from arena.play import keyboard
@@ -11,6 +10,7 @@ from arena.play.debrief import print_bots, print_costs, print_failure, print_rev
 from arena.play.language import Language, clock
 from arena.play.opposition import Choices, Opposition
 from arena.play.reminders import print_help
+from arena.report.printing import say
 
 _STYLES = {Result.WIN: "bold green", Result.DRAW: "bold yellow", Result.LOSS: "bold red"}
 

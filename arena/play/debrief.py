@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from arena.coach.review import MoveCost, move_costs
-from arena.console.printing import print_table, say
-from arena.console.progress import busy
 from arena.game.feedback import Code, Turn
 from arena.game.review import review
 from arena.game.rules import Rules
 from arena.play.bots import SLOW_BOT, bundled_bench, lineup
 from arena.play.contest import MOST_TO_WEIGH, BotGame
 from arena.play.language import Language
+from arena.report.printing import print_table, say
+from arena.report.progress import busy
 from arena.support.cores import job_count
 from arena.tournament.variants import Variant
 

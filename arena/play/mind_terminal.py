@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterable
 
-from arena.console.printing import say
 from arena.game.feedback import Answer, Code, Turn
 from arena.game.state import Game
 from arena.game.turns import can_be_answered, is_won, parse_answer, some_answers
@@ -13,6 +12,7 @@ from arena.play.debrief import print_failure
 from arena.play.language import Language
 from arena.play.mind import Answers, BlindBot
 from arena.play.reminders import print_help, print_rules
+from arena.report.printing import say
 from arena.tournament.variants import Variant
 
 

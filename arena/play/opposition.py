@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.console.printing import say
-from arena.console.progress import busy
 from arena.game.feedback import Code
 from arena.game.referee import as_secret
 from arena.game.state import Game
@@ -15,6 +13,8 @@ from arena.play import bots
 from arena.play.contest import BotGame
 from arena.play.language import Language
 from arena.play.reminders import print_rules
+from arena.report.printing import say
+from arena.report.progress import busy
 from arena.runner.bot import Kind
 from arena.support.errors import InputError
 from arena.tournament.opponents import Hider, the_only_maker

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.console.printing import say
 from arena.play.language import Language
+from arena.report.printing import say
 from arena.tournament.variants import Variant
 
 

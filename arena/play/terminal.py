@@ -3,7 +3,6 @@
 import sys
 import time
 
-from arena.console.printing import say
 from arena.game.referee import scored
 from arena.game.review import review
 from arena.play.contest_terminal import GuessingGame
@@ -13,6 +12,7 @@ from arena.play.mind import BlindBot
 from arena.play.mind_terminal import MindGame
 from arena.play.opposition import Choices, Opposition, opposition_for
 from arena.play.reminders import print_rules
+from arena.report.printing import say
 
 MODES = ("solo", "versus", "race", "demo", "mind")
 

@@ -135,7 +135,7 @@ def strategy(
     `_`. `supports(rules)` may decline a variant.
 
     `deterministic=True` is the author's word that it keeps no state and uses no randomness of its
-    own, and spares the audit. `independent=True` is for a bot whose every call is dear and may
+    own, and spares the audit. `independent=True` is for a bot whose every call is expensive and may
     differ: each game is played on its own, once. `watches_rival=True` shows it `game.rival` in a
     duel.
     """

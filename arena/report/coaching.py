@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from arena.coach.hint import Hint
 from arena.coach.regret import Loss, Regret, by_symmetry
-from arena.console.printing import print_table, say
 from arena.game.feedback import Turn
 from arena.game.rules import Rules
 from arena.game.state import Game
 from arena.game.turns import history_text, turn_text
+from arena.report.printing import print_table, say
 from arena.support.text import count
 
 _CANDIDATES_LISTED = 12

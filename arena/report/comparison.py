@@ -3,9 +3,9 @@
 import itertools
 
 from arena.analysis.compare import Change, Comparison, Difference
-from arena.console.printing import print_table, say
 from arena.report import wording
 from arena.report.coaching import loss_columns
+from arena.report.printing import print_table, say
 from arena.store.records import Row
 from arena.store.results import Results
 from arena.support.text import count

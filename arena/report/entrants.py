@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from arena.console.printing import say
+from arena.report.printing import say
 from arena.report.terminal import print_entrant
 from arena.runner.bot import Bot
 from arena.store.records import as_json

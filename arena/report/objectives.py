@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from arena.console.printing import say
+from arena.report.printing import say
 from arena.support.text import count
 
 if TYPE_CHECKING:
-    from arena.objectives.weighted import Found
+    from arena.solver.objectives.weighted import Found
 
 _DIGITS = 6
 _MOST_GROUPS = 8

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from arena.console.printing import say
+from arena.report.printing import say
 from arena.support.text import count
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 import textwrap
 from collections.abc import Sequence
 
-from arena.console.printing import WIDTH, print_table, say
 from arena.report import wording
 from arena.report.caveats import caveats_of
 from arena.report.leaderboard import Leaderboard
 from arena.report.meetings import tables_of
+from arena.report.printing import WIDTH, print_table, say
 from arena.store.records import Row
 from arena.store.results import Results, log_name
 

@@ -15,7 +15,7 @@ from arena.game.games import Games, Outcome
 from arena.runner import protocol
 from arena.runner.bot import Bot, Kind
 from arena.runner.cluster_checks import Needs, check_versions, check_workers, needs_of, unfit
-from arena.runner.local import Listener, LocalWorkers, lost
+from arena.runner.local import Listener, LocalExecutor, lost
 from arena.runner.protocol import CheckIn, Instruction, Task, TaskReport
 from arena.support.errors import InputError
 from arena.support.files import MEGABYTE
@@ -33,7 +33,7 @@ _STARTS_PER_SLICE = 8
 Bundle = dict[str, tuple[bytes, int]]
 
 
-class ClusterWorkers:
+class ClusterExecutor:
     is_remote = True
 
     def __init__(self, address: str, sandboxed: bool) -> None:
@@ -161,7 +161,7 @@ def _perform_there(needs: Needs, task: Task, bundle: Bundle, sliced: bool) -> by
 
     if problem := unfit(needs):
         return f"The worker {get_worker().address} {problem}"
-    workers = LocalWorkers(1)
+    workers = LocalExecutor(1)
     with tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True) as folder:
         try:
             root = Path(folder)

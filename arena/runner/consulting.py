@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from arena.engine.agent import Forfeit, GuessOrForfeit, ShortcutFails
 from arena.engine.match import seeds_of
 from arena.engine.settings import Settings
-from arena.engine.ways import Exchange, Method, Observed, Seeds, Way, slower
+from arena.engine.ways import Exchange, Method, Observed, PlayMode, Seeds, slower
 from arena.game.games import Outcome
 from arena.game.rules import Rules
 from arena.runner.bot import Bot, Kind
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.runner.protocol import MAX_KILLS, Task, TaskReport
 from arena.support.waiting import first_done
 
@@ -23,14 +23,14 @@ class Unsupported(Exception):
 
 
 @dataclass
-class Consultant:
+class DuelAgent:
     """A `Consult` of the engine. Like a match, it takes the fastest way that holds."""
 
     bot: Bot
     rules: Rules
     settings: Settings
-    workers: Workers
-    way: Way = Way(Method.REPLAY)  # noqa: RUF009 (it is a tuple)
+    workers: Executor
+    way: PlayMode = PlayMode(Method.REPLAY)  # noqa: RUF009 (it is a tuple)
     observed: Observed = field(default_factory=Observed)
     cpu_seconds: float = 0  # in play, without its loading
     gave_up: bool = False  # some questions were never put to it
@@ -66,14 +66,14 @@ class Consultant:
         replies = self._ask(questions, self.way, seeds)
         if self.way.method is Method.WALK and not self.bot.is_trusted:
             spread = slice(None, None, len(questions) // _AUDITED + 1)
-            again = self._ask(questions[spread], Way(Method.REPLAY), seeds)
+            again = self._ask(questions[spread], PlayMode(Method.REPLAY), seeds)
             if [r if isinstance(r, str) else r.outcome for r in again] != [
                 r if isinstance(r, str) else r.outcome for r in replies[spread]
             ]:
                 raise ShortcutFails("keeps state between calls")
         return replies
 
-    def _ask(self, questions: list[Exchange], way: Way, seeds: Seeds) -> list[GuessOrForfeit]:
+    def _ask(self, questions: list[Exchange], way: PlayMode, seeds: Seeds) -> list[GuessOrForfeit]:
         cores = 1 if way.method is Method.ALONE else self.workers.slots
         size = max(-(-len(questions) // cores), _WORTH_A_CORE)
         parts = [questions[at : at + size] for at in range(0, len(questions), size)]

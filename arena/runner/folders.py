@@ -44,7 +44,7 @@ def mirrored(bot: Bot, written: Written, into: Path) -> Bot:
 
     A file that the bot itself has made is left out.
     """
-    import shutil  # not in every worker: each library that it loads makes a fork dearer
+    import shutil  # not in every worker: each library that it loads makes a fork more expensive
 
     if bot.top is None:
         return bot

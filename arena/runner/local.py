@@ -26,7 +26,7 @@ class Listener(Protocol):
     def take_spared(self, games: Games) -> None: ...
 
 
-class Workers(Protocol):
+class Executor(Protocol):
     """Where tasks are performed: here, or on a cluster."""
 
     is_remote: bool  # then a bot has only its own files
@@ -46,7 +46,7 @@ def lost(task: Task, message: str) -> TaskReport:
     return TaskReport(games, Failure(Outcome.ERROR.label, message), kills=1)
 
 
-class LocalWorkers:
+class LocalExecutor:
     is_remote = False
 
     def __init__(self, slots: int) -> None:

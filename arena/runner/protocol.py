@@ -14,7 +14,7 @@ import struct
 from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from arena.engine.ways import Audit, Exchange, Method, Observed, Seeds, Way
+from arena.engine.ways import Audit, Exchange, Method, Observed, PlayMode, Seeds
 
 if TYPE_CHECKING:
     from arena.engine.agent import Positions
@@ -39,7 +39,7 @@ class Task:
     sandbox: bool
     rules: Rules | None = None
     games: Games | None = None
-    way: Way = Way(Method.WALK)  # noqa: RUF009 (it is a tuple)
+    way: PlayMode = PlayMode(Method.WALK)  # noqa: RUF009 (it is a tuple)
     seeds: Seeds = Seeds(0, 0)  # noqa: RUF009
     kernels: bool = False  # in a worker that has the toolkit's kernels loaded
     spent_seconds: float = 0  # of the match's time
@@ -105,7 +105,7 @@ class Assignment(NamedTuple):
     bot: Bot
     rules: Rules | None  # none for a script, or to list what a file holds
     alphabet: Alphabet | None  # for a script
-    way: Way
+    way: PlayMode
     seeds: Seeds
     kernels: bool
     may_fork: bool

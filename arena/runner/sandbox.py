@@ -55,7 +55,8 @@ def _remedy() -> str:
     return (
         "It needs user namespaces. In Docker, start the container with --security-opt "
         "seccomp=unconfined --security-opt apparmor=unconfined --security-opt "
-        "systempaths=unconfined. On Ubuntu 24.04, AppArmor forbids them: see docs/safety.md."
+        "systempaths=unconfined. On Ubuntu 24.04, AppArmor forbids them: "
+        "see docs/reference/safety.md."
     )
 
 

@@ -96,7 +96,7 @@ def bound_parts(
     cutoff: int,
     width: int,
 ) -> int:
-    """A bound for all the parts together, raised by ever dearer means until it reaches `cutoff`.
+    """A bound for all the parts together, raised by ever slower means until it reaches `cutoff`.
 
     Sound because the parts are separate games: their totals add up.
     """

@@ -5,7 +5,8 @@ good trees quickly and proves nothing; its trees then give the exact search tigh
 
 To refute a guess, the bounds of its parts must rise by what their sum lacks of the best total.
 Each part is asked for a share of that in proportion to its bound, the smallest part first. A bound
-gets steeply dearer as it nears the least total, so this is far cheaper than solving any one part.
+gets steeply more expensive as it nears the least total, so this is far cheaper than
+solving any one part.
 Sound because a search only ever returns a part's least total, or a bound that it has proven.
 
 With `costs`, every total here is the cost that they define.

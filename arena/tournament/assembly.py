@@ -12,7 +12,7 @@ from arena.entrants.kinds import Missing
 from arena.game.rules import Rules
 from arena.plugins import naming
 from arena.runner.bot import Bot, Kind
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.runner.protocol import Task, TaskReport
 from arena.runner.worker.loading import checked_traits
 from arena.store.records import encodable
@@ -33,7 +33,7 @@ class Field:
     missing: list[str] = field(default_factory=list)  # why a named strategy is not there
 
 
-def assemble(entries: Sequence[Entry], settings: Settings, workers: Workers) -> Field:
+def assemble(entries: Sequence[Entry], settings: Settings, workers: Executor) -> Field:
     """Look into the plugin files, all at once, and expand the entries."""
     reports = look_into([bot for entry in entries for bot in entry.bots], settings, workers)
     found = Field()
@@ -48,7 +48,7 @@ def assemble(entries: Sequence[Entry], settings: Settings, workers: Workers) -> 
     return found
 
 
-def opened(bots: Sequence[Bot], settings: Settings, workers: Workers) -> list[list[Bot]]:
+def opened(bots: Sequence[Bot], settings: Settings, workers: Executor) -> list[list[Bot]]:
     """For each, the bots that its file holds: at least one. Any variants in it are ignored."""
     reports = look_into(bots, settings, workers)
     none = "It defines variants, and has no function marked @strategy."
@@ -59,7 +59,7 @@ def opened(bots: Sequence[Bot], settings: Settings, workers: Workers) -> list[li
 
 
 def look_into(
-    bots: Sequence[Bot], settings: Settings, workers: Workers
+    bots: Sequence[Bot], settings: Settings, workers: Executor
 ) -> dict[tuple[str, ...], TaskReport]:
     unopened = {_contents(bot): bot for bot in bots if bot.kind is Kind.FILE}
     looks = {

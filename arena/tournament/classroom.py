@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.engine.settings import Settings
-from arena.entrants import borrowing, commands, kinds
-from arena.entrants.candidate_files import CandidateFile
-from arena.entrants.choosing import MOST_TRIED, Option, chosen
-from arena.entrants.roster import read_roster
-from arena.entrants.submissions import Class, Submission, read_class, read_one
-from arena.entrants.unpack import UnpackFolder
+from arena.entrants import commands, forbidden_imports, kinds
 from arena.game.rules import Rules
 from arena.plugins import naming, sources
 from arena.runner.bot import Bot, Kind
-from arena.runner.local import Workers
+from arena.runner.local import Executor
+from arena.submissions.candidate_files import CandidateFile
+from arena.submissions.choosing import MOST_TRIED, Option, chosen
+from arena.submissions.intake import Class, Submission, read_class, read_one
+from arena.submissions.roster import read_roster
+from arena.submissions.unpack import UnpackFolder
 from arena.support import files, names
 from arena.support.errors import InputError
 from arena.support.people import find_key
@@ -71,7 +71,7 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
 
 
 def bots_of(
-    room: Classroom, variants: Sequence[Rules], settings: Settings, workers: Workers
+    room: Classroom, variants: Sequence[Rules], settings: Settings, workers: Executor
 ) -> list[Bot]:
     """One for each submission, in order."""
     submissions = room.found.submissions
@@ -129,7 +129,9 @@ def _made(room: Classroom, submission: Submission, candidate: CandidateFile | No
             code = [path for path in bot.files if path not in bot.data]
             shown = next((each.shown for each in submission.held if each.path in code), None)
             bot = kinds.with_files(bot, held, code)
-        bot = borrowing.watched(lineup.configured(bot, table, room.base, True), table.forbid)
+        bot = forbidden_imports.watched(
+            lineup.configured(bot, table, room.base, True), table.forbid
+        )
     except InputError as error:
         problem = str(error).replace(files.as_argument(file.path), file.shown)
         bot = Bot.broken(submission.key, problem)

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from arena.engine.played import Matches
 from arena.engine.rounds import Hunt, RoundReferee, Side, StoredGuesser, Watcher, play_duels, points
 from arena.engine.seeds import derived_seed
-from arena.engine.ways import Method, Way
+from arena.engine.ways import Method, PlayMode
 from arena.game.games import Outcome
-from arena.runner.consulting import Consultant, Unsupported
+from arena.runner.consulting import DuelAgent, Unsupported
 from arena.tournament.makers import Hidden, Maker, endings_by_chance, longest_game
 from arena.tournament.plan import Plan
 from arena.tournament.variants import Variant
@@ -131,14 +131,14 @@ class Duellists:
             played = self._play(a, b, pairs, min(self._plan.settings.trials, pairs), consultants)
         return played
 
-    def _consultant(self, name: str) -> Consultant:
+    def _consultant(self, name: str) -> DuelAgent:
         bot, plan = self._bots[name], self._plan
         has_no_state = not bot.takes_ask and self._played[name].method == Method.WALK
-        way = Way(Method.WALK if has_no_state else Method.REPLAY)
-        return Consultant(bot, self.variant.rules, plan.settings, plan.workers, way)
+        way = PlayMode(Method.WALK if has_no_state else Method.REPLAY)
+        return DuelAgent(bot, self.variant.rules, plan.settings, plan.workers, way)
 
     def _play(
-        self, a: str, b: str, pairs: int, trials: int, consultants: dict[str, Consultant]
+        self, a: str, b: str, pairs: int, trials: int, consultants: dict[str, DuelAgent]
     ) -> RealDuels:
         rules, settings = self.variant.rules, self._plan.settings
         referee = RoundReferee(rules, settings.limits.moves)

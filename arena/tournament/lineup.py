@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from arena.entrants import commands, kinds
-from arena.entrants.candidate_files import File, candidates_among
 from arena.entrants.kinds import Missing
 from arena.entrants.outline import outline_of
 from arena.plugins import naming, sources
@@ -14,6 +13,7 @@ from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
 from arena.runner.bot import Bot, Kind
 from arena.runner.dialect import Dialect
+from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files, names
 from arena.support.errors import InputError
 from arena.tournament.file import Tournament, read_tournament

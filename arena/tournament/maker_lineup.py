@@ -11,21 +11,21 @@ from arena.plugins import naming, sources
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
 from arena.runner.bot import Bot, Kind
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.support import files, names
 from arena.tournament import assembly
 from arena.tournament.request import local_file, split_spec
 
 
 def makers_named(
-    specs: Sequence[tuple[BotSpec, Path]], settings: Settings, workers: Workers
+    specs: Sequence[tuple[BotSpec, Path]], settings: Settings, workers: Executor
 ) -> list[Bot]:
     """Each is given with the folder that its path starts from."""
     found = [maker for spec, base in specs for maker in _named(spec, base, settings, workers)]
     return assembly.with_distinct_names(found)
 
 
-def _named(spec: BotSpec, base: Path, settings: Settings, workers: Workers) -> list[Bot]:
+def _named(spec: BotSpec, base: Path, settings: Settings, workers: Executor) -> list[Bot]:
     if callable(spec):
         return [kinds.maker_from_function(spec)]
     text, params = naming.split_params(str(spec))
@@ -36,7 +36,7 @@ def _named(spec: BotSpec, base: Path, settings: Settings, workers: Workers) -> l
     return [assembly.with_params(each, params) for each in makers] if params else makers
 
 
-def _in_file(text: str, base: Path, settings: Settings, workers: Workers) -> list[Bot]:
+def _in_file(text: str, base: Path, settings: Settings, workers: Executor) -> list[Bot]:
     path, only = split_spec(text, base)
     path = path if files.is_file(path) else local_file(text, base) or path
     if not files.is_file(path):

@@ -19,8 +19,8 @@ from arena.game.games import Outcome
 from arena.game.referee import as_secret
 from arena.game.rules import Rules
 from arena.runner.bot import Bot
-from arena.runner.consulting import Consultant
-from arena.runner.local import Workers
+from arena.runner.consulting import DuelAgent
+from arena.runner.local import Executor
 from arena.support.errors import InputError
 
 Weights = NDArray[np.float64]  # a row a trial and a column a secret; each row adds up to 1
@@ -45,13 +45,13 @@ class Maker:
     bot: Bot
     rules: Rules
     settings: Settings
-    workers: Workers
-    consult: Consultant = field(init=False)
+    workers: Executor
+    consult: DuelAgent = field(init=False)
     _picked: Weights | None = None
     _varies: bool = False
 
     def __post_init__(self) -> None:
-        self.consult = Consultant(self.bot, self.rules, self.settings, self.workers)
+        self.consult = DuelAgent(self.bot, self.rules, self.settings, self.workers)
 
     @property
     def is_random(self) -> bool:

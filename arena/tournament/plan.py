@@ -16,7 +16,7 @@ from arena.plugins import sources
 from arena.plugins.registry import installed
 from arena.runner import sandbox
 from arena.runner.bot import Bot, Kind
-from arena.runner.local import LocalWorkers, Workers
+from arena.runner.local import Executor, LocalExecutor
 from arena.support import files, names
 from arena.support.cores import job_count
 from arena.support.errors import InputError
@@ -28,7 +28,7 @@ from arena.tournament.request import Request
 from arena.tournament.variants import Variant, find_variant, unnamed
 
 if TYPE_CHECKING:
-    from arena.entrants.submissions import Submission
+    from arena.submissions.intake import Submission
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Plan:
     bots: list[Bot]
     variants: list[Variant]
     settings: Settings
-    workers: Workers
+    workers: Executor
     # Totals from elsewhere, by variant and strategy.
     published: dict[str, dict[str, dict[str, object]]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # for the user, before play starts
@@ -109,14 +109,14 @@ def planned(
         yield plan
 
 
-def _workers(jobs: int, cluster: str | None, sandboxed: bool) -> Workers:
+def _workers(jobs: int, cluster: str | None, sandboxed: bool) -> Executor:
     if cluster is not None:
-        from arena.runner.cluster import ClusterWorkers
+        from arena.runner.cluster import ClusterExecutor
 
-        return ClusterWorkers(cluster, sandboxed)
+        return ClusterExecutor(cluster, sandboxed)
     if sandboxed:
         sandbox.check()
-    return LocalWorkers(jobs)
+    return LocalExecutor(jobs)
 
 
 def _entries(

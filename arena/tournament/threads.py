@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.support.waiting import first_done
 
 Item = TypeVar("Item")
@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 def in_threads(
     work: Callable[[Item], Result],
     items: Iterable[Item],
-    workers: Workers,
+    workers: Executor,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Result]:
     """In the items' order. An error or Ctrl-C stops them all, and closes the workers."""

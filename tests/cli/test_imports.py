@@ -16,7 +16,7 @@ atexit.register(lambda: pathlib.Path("modules").write_text(" ".join(sys.modules)
 """
 # Libraries for other processes, or for other commands.
 ELSEWHERE = {"numba", "llvmlite", "polars", "psutil", "highspy", "chardet", "pygments.lexers"}
-OTHER_RUNS = {"arena.api.meetings", "arena.tournament.duelling", "arena.entrants.submissions"}
+OTHER_RUNS = {"arena.api.meetings", "arena.tournament.duelling", "arena.submissions.intake"}
 PAGES = {"jinja2", "arena.report.page"}
 RUNS = {"arena.tournament.plan", "arena.tournament.file", "arena.store", "arena.runner"}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.console.printing import WIDTH, print_table
+from arena.report.printing import WIDTH, print_table
 
 
 @pytest.mark.parametrize(("columns", "fits"), [(8, True), (10, True), (12, False)])

@@ -7,7 +7,7 @@ from tests.docs.manual import text_of
 
 
 def test_the_api_reference_is_up_to_date():
-    advice = "docs/api.md is stale. Run: python scripts/api_reference.py"
+    advice = "docs/reference/api.md is stale. Run: python scripts/api_reference.py"
     assert text_of("api") == api_reference.page(), advice
 
 

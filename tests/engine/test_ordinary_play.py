@@ -51,7 +51,7 @@ def stateful_bot(store, takes_ask, resets, step, from_move, slow_start):
     lines = [
         f"n = 0 if {resets} and not game.history else ({read}) + {step} + len(game.candidates)",
         write,
-        # Dear enough to be worth a fork.
+        # Expensive enough to be worth a fork.
         f"time.sleep(0.004 * {slow_start} * (not game.history))",
         f"guess = game.candidates[n % len(game.candidates) * (len(game.history) >= {from_move})]",
         "ask(guess)" if takes_ask else "return guess",

@@ -51,7 +51,7 @@ def test_each_book_is_a_strategy_with_the_least_total(name, total):
 @pytest.mark.slow
 def test_each_tree_of_the_results_verifies_at_the_total_in_the_manual(cli, path):
     row = re.search(
-        rf"\| `{path.stem}` \| (?:\d+ to )?(\d+)", (ROOT / "docs/solver.md").read_text()
+        rf"\| `{path.stem}` \| (?:\d+ to )?(\d+)", (ROOT / "docs/reference/solver.md").read_text()
     )
     verified = json.loads(cli("verify", path, "-v", path.stem, "--json").out)
     assert verified["total"] == int(row[1]) == replayed(path, arena.variant(path.stem))[0]

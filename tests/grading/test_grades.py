@@ -16,7 +16,7 @@ from arena.grading.spreadsheets import grades_csv
 from arena.store.records import Scheme, StudentRecord
 from arena.support.errors import InputError
 from tests import oracles
-from tests.entrants.exports import STUCK, plugin, zipped
+from tests.submissions.exports import STUCK, plugin, zipped
 
 HALF = plugin(top="# ANN-SECRET").replace("    n =", "    assert not game.history, 'HALF'\n    n =")
 CLASS = {

@@ -6,15 +6,15 @@ import pytest
 
 from arena.game.variants import BUNDLED_VARIANTS
 from arena.play.telegram import conversation
-from arena.play.telegram.backstage import Backstage
-from arena.play.telegram.records import Letter, Seat
+from arena.play.telegram.blocking_calls import BlockingCalls
+from arena.play.telegram.records import IncomingMessage, Seat
 from arena.play.telegram.schema import database_url, open_database
 from arena.play.telegram.store import Store
 
 
 class Chat:
-    def __init__(self, backstage):
-        self.backstage = backstage
+    def __init__(self, blocking_calls):
+        self.blocking_calls = blocking_calls
         self.secret = "0250"
         self.count = 0
 
@@ -24,10 +24,10 @@ class Chat:
     def __call__(self, text, locale="en"):
         """Each letter is sent ten seconds after the last."""
         self.count += 1
-        store, seat = self.backstage.store, Seat(1, 1)
-        letter = Letter(self.count, 1, 1, 1, None, True, locale, 10 * self.count, text)
+        store, seat = self.blocking_calls.store, Seat(1, 1)
+        letter = IncomingMessage(self.count, 1, 1, 1, None, True, locale, 10 * self.count, text)
         store.receive([letter], 0)
-        talk = conversation.Conversation(letter, store.player(seat), self.backstage)
+        talk = conversation.Conversation(letter, store.player(seat), self.blocking_calls)
         store.answer(seat, letter, reply := asyncio.run(talk.reply()))
         return reply.text
 
@@ -35,8 +35,8 @@ class Chat:
 @pytest.fixture
 def chat(monkeypatch):
     engine = open_database(database_url("games.db"))
-    with Backstage(Store(engine)) as backstage:
-        monkeypatch.setattr(conversation, "_chance", talk := Chat(backstage))
+    with BlockingCalls(Store(engine)) as blocking_calls:
+        monkeypatch.setattr(conversation, "_chance", talk := Chat(blocking_calls))
         yield talk
     engine.dispose()
 

@@ -11,8 +11,15 @@ from sqlalchemy import event
 
 from arena.game.variants import bundled
 from arena.play.contest import BotGame, Contest, Result
-from arena.play.telegram.backstage import Backstage
-from arena.play.telegram.records import FinishedGame, Letter, Migration, Player, Reply, Seat
+from arena.play.telegram.blocking_calls import BlockingCalls
+from arena.play.telegram.records import (
+    FinishedGame,
+    IncomingMessage,
+    Migration,
+    Player,
+    Reply,
+    Seat,
+)
 from arena.play.telegram.schema import database_url, open_database
 from arena.play.telegram.store import Store
 from arena.support.errors import InputError
@@ -25,7 +32,7 @@ DAY = 24 * 3600
 
 
 def letter(update_id, text="1234", chat=SEAT.chat_id):
-    return Letter(update_id, chat, SEAT.user_id, 5, None, False, "ru", 2**33, text)
+    return IncomingMessage(update_id, chat, SEAT.user_id, 5, None, False, "ru", 2**33, text)
 
 
 @pytest.fixture
@@ -125,8 +132,8 @@ def test_a_connection_lost_in_mid_transaction_is_made_again(connect, mariadb, ma
     def hang_up(connection, cursor, *rest):
         mariadb.query(f"KILL {cursor.connection.thread_id()}")
 
-    with Backstage(store) as backstage:
-        asyncio.run(backstage.stored(store.receive, [letter(1)], 0))
+    with BlockingCalls(store) as blocking_calls:
+        asyncio.run(blocking_calls.stored(store.receive, [letter(1)], 0))
     assert store.unfinished() == [(SEAT, letter(1))]
     assert "trying again" in caplog.text
 
@@ -137,9 +144,11 @@ def test_a_frozen_server_is_given_up_on_and_tried_again(
 ):
     monkeypatch.setattr("arena.play.telegram.schema.SILENT_SECONDS", 1)
     store = Store(connect(mariadb_url))
-    with Backstage(store) as backstage, ThreadPoolExecutor() as thread:
+    with BlockingCalls(store) as blocking_calls, ThreadPoolExecutor() as thread:
         with frozen():
-            saving = thread.submit(asyncio.run, backstage.stored(store.receive, [letter(1)], 0))
+            saving = thread.submit(
+                asyncio.run, blocking_calls.stored(store.receive, [letter(1)], 0)
+            )
             until(lambda: "trying again" in caplog.text)
         saving.result()
     assert store.unfinished() == [(SEAT, letter(1))]

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 import arena
 from arena import Game, Rules
 from arena.game.secret_classes import secret_classes
-from arena.objectives import duel
-from arena.objectives.perfect_maker import game_value
-from arena.objectives.shortest_path import shortest_path
-from arena.objectives.weighted import Search
-from arena.objectives.whole_numbers import as_whole
+from arena.solver.objectives import duel
+from arena.solver.objectives.perfect_maker import game_value
+from arena.solver.objectives.shortest_path import shortest_path
+from arena.solver.objectives.weighted import Search
+from arena.solver.objectives.whole_numbers import as_whole
 from tests import oracles
 from tests.solver import brute_force
 

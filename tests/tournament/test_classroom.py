@@ -10,7 +10,7 @@ import pytest
 import arena
 from arena.support.errors import InputError
 from tests import bots, oracles
-from tests.entrants.exports import STUCK, export, plugin, zipped
+from tests.submissions.exports import STUCK, export, plugin, zipped
 
 pytestmark = pytest.mark.slow
 

@@ -16,10 +16,10 @@ from aiogram.types import BotCommand, LinkPreviewOptions, Message, ReplyParamete
 from pydantic import ValidationError
 
 from arena.play.language import LANGUAGES, language
-from arena.play.telegram.backstage import pauses
+from arena.play.telegram.blocking_calls import pauses
 from arena.play.telegram.conversation import MENU
 from arena.play.telegram.messages import pieces, understood
-from arena.play.telegram.records import Letter, Migration
+from arena.play.telegram.records import IncomingMessage, Migration
 from arena.support.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -123,7 +123,7 @@ class Client:
                 log.warning("The menu of commands was not set: %s", error.message)
         return me
 
-    async def poll(self, me: User) -> list[Letter | Migration]:
+    async def poll(self, me: User) -> list[IncomingMessage | Migration]:
         """Wait for news. This confirms what the call before returned, so store that first."""
         updates = await self._essential(
             _GetRawUpdates(offset=self._offset, timeout=_POLL_SECONDS, allowed_updates=["message"])
@@ -140,7 +140,7 @@ class Client:
                 news.append(understood(update["update_id"], message, me))
         return [item for item in news if item is not None]
 
-    async def send(self, letter: Letter, text: str) -> None:
+    async def send(self, letter: IncomingMessage, text: str) -> None:
         """Reply in plain text, or give up if the chat won't have it."""
         quote = ReplyParameters(message_id=letter.message_id, allow_sending_without_reply=True)
         try:

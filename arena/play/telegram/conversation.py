@@ -11,8 +11,8 @@ from arena.game.variants import BUNDLED_VARIANTS, bundled
 from arena.play import bots
 from arena.play.contest import Contest, Mistake, Result
 from arena.play.language import LANGUAGES, Language, code_of, language
-from arena.play.telegram.backstage import Backstage
-from arena.play.telegram.records import FinishedGame, Letter, Player, Reply
+from arena.play.telegram.blocking_calls import BlockingCalls
+from arena.play.telegram.records import FinishedGame, IncomingMessage, Player, Reply
 from arena.support.defaults import DEFAULT_LEVEL
 from arena.support.names import match
 
@@ -26,10 +26,12 @@ _chance = random.SystemRandom()
 class Conversation:
     """One letter and its reply."""
 
-    def __init__(self, letter: Letter, player: Player, backstage: Backstage) -> None:
+    def __init__(
+        self, letter: IncomingMessage, player: Player, blocking_calls: BlockingCalls
+    ) -> None:
         self._letter = letter
         self._player = player
-        self._backstage = backstage
+        self._blocking_calls = blocking_calls
         self._paragraphs: list[str] = []
         self._scores: list[FinishedGame] = []
 
@@ -82,13 +84,15 @@ class Conversation:
         bot = bots.bot_of_level(choice, self._rules) if choice in bots.LEVELS else choice
         self._abandon()
         contest = self._begin()
-        contest.rival = await self._backstage.bot_game(bot, self._player.variant, contest.secret)
+        contest.rival = await self._blocking_calls.bot_game(
+            bot, self._player.variant, contest.secret
+        )
         self._say(self._words("game.race", bot=bot))
         self._announce()
 
     async def _on_hint(self, _: str) -> None:
         if contest := self._player.contest:
-            self._say(self._words.hint(await self._backstage.hint(contest)))
+            self._say(self._words.hint(await self._blocking_calls.hint(contest)))
         else:
             self._say(self._words("chat.no-game"))
 
@@ -119,9 +123,11 @@ class Conversation:
         self._say(*self._words.rules(self._player.variant, self._rules))
 
     async def _on_stats(self, _: str) -> None:
-        backstage, variant, words = self._backstage, self._player.variant, self._words
-        scores = await backstage.stored(backstage.store.scores, self._letter.user_id, variant)
-        means = await backstage.means(variant)
+        blocking_calls, variant, words = self._blocking_calls, self._player.variant, self._words
+        scores = await blocking_calls.stored(
+            blocking_calls.store.scores, self._letter.user_id, variant
+        )
+        means = await blocking_calls.means(variant)
         self._say(words("stats.title", variant=variant), *_statistics(words, scores))
         self._say(words("stats.bots"), *(f"{bot}: {words.number(means[bot])}" for bot in means))
 

@@ -11,7 +11,7 @@ from urllib.parse import quote, urlsplit
 
 from sqlalchemy import Engine
 
-from arena.play.telegram.backstage import Backstage
+from arena.play.telegram.blocking_calls import BlockingCalls
 from arena.play.telegram.schema import database_url, label, open_database
 from arena.play.telegram.store import Store
 from arena.support.errors import InputError
@@ -99,17 +99,17 @@ def _run(token: str, api_url: str, engine: Engine) -> None:
     from arena.play.telegram.client import Client
     from arena.play.telegram.server import Server
 
-    async def serve(backstage: Backstage) -> None:
+    async def serve(blocking_calls: BlockingCalls) -> None:
         task = asyncio.current_task()
         assert task
         # Windows' event loop has no signal handlers. Nor can a process there be sent SIGTERM.
         with contextlib.suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         async with contextlib.aclosing(Client(token, api_url)) as client:
-            await Server(client, backstage).serve()
+            await Server(client, blocking_calls).serve()
 
-    with Backstage(Store(engine)) as backstage:
+    with BlockingCalls(Store(engine)) as blocking_calls:
         try:
-            asyncio.run(serve(backstage))
+            asyncio.run(serve(blocking_calls))
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None

@@ -6,7 +6,7 @@ from aiogram.types import Message, User
 
 from arena.play.language import code_of
 from arena.play.telegram.conversation import ALIASES, MENU
-from arena.play.telegram.records import Letter, Migration
+from arena.play.telegram.records import IncomingMessage, Migration
 from arena.support.text import printable
 
 # Far longer than any command or code.
@@ -15,7 +15,7 @@ MESSAGE_LIMIT = 4096
 _AFTER_A_NAME = ",:;.!?…—–-"
 
 
-def understood(update_id: int, message: Message, me: User) -> Letter | Migration | None:
+def understood(update_id: int, message: Message, me: User) -> IncomingMessage | Migration | None:
     """None for a message that is not the bot's business."""
     chat, user = message.chat, message.from_user
     if message.migrate_to_chat_id:
@@ -27,7 +27,7 @@ def understood(update_id: int, message: Message, me: User) -> Letter | Migration
     text = _addressed_text(message, me)
     if sender is None or text is None:
         return None
-    return Letter(
+    return IncomingMessage(
         update_id,
         chat.id,
         sender.id,

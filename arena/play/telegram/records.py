@@ -9,7 +9,7 @@ FIRST_VARIANT = "repeats"
 
 
 @dataclass(frozen=True)
-class Letter:
+class IncomingMessage:
     """A message that is meant for the bot."""
 
     update_id: int

@@ -9,24 +9,24 @@ import time
 from weakref import WeakValueDictionary
 
 from arena.play.language import language
-from arena.play.telegram.backstage import Backstage
+from arena.play.telegram.blocking_calls import BlockingCalls
 from arena.play.telegram.client import Client
 from arena.play.telegram.conversation import Conversation
-from arena.play.telegram.records import Letter, Player, Reply, Seat
+from arena.play.telegram.records import IncomingMessage, Player, Reply, Seat
 
 log = logging.getLogger(__name__)
 
 
 class Server:
-    def __init__(self, client: Client, backstage: Backstage) -> None:
+    def __init__(self, client: Client, blocking_calls: BlockingCalls) -> None:
         self._client = client
-        self._backstage = backstage
+        self._blocking_calls = blocking_calls
         # Locks are fair, so one seat's letters keep their order while other seats go ahead.
         self._turns: WeakValueDictionary[Seat, asyncio.Lock] = WeakValueDictionary()
 
     async def serve(self) -> None:
         """Until cancelled."""
-        store, stored = self._backstage.store, self._backstage.stored
+        store, stored = self._blocking_calls.store, self._blocking_calls.stored
         me = await self._client.introduce()
         log.info("@%s is ready. Ctrl-C stops it.", me.username)
         seated = await stored(store.unfinished)
@@ -40,8 +40,8 @@ class Server:
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
 
-    async def _handle(self, seat: Seat, letter: Letter) -> None:
-        store, stored = self._backstage.store, self._backstage.stored
+    async def _handle(self, seat: Seat, letter: IncomingMessage) -> None:
+        store, stored = self._blocking_calls.store, self._blocking_calls.stored
         async with self._turns.setdefault(seat, asyncio.Lock()):
             if (pending := await stored(store.pending, seat, letter)) is None:
                 return
@@ -52,11 +52,11 @@ class Server:
             await self._client.send(letter, text)
             await stored(store.finish, letter)
 
-    async def _reply(self, seat: Seat, letter: Letter, player: Player) -> Reply:
+    async def _reply(self, seat: Seat, letter: IncomingMessage, player: Player) -> Reply:
         try:
-            return await Conversation(letter, player, self._backstage).reply()
+            return await Conversation(letter, player, self._blocking_calls).reply()
         except Exception:
             # Left unanswered, the letter would stop the bot again at every start.
             log.exception("Update %s met a fault in Arena.", letter.update_id)
-            saved = await self._backstage.stored(self._backstage.store.player, seat)
+            saved = await self._blocking_calls.stored(self._blocking_calls.store.player, seat)
             return Reply(language(saved.language or letter.locale)("chat.fault"), saved)

@@ -13,7 +13,14 @@ from sqlalchemy import ColumnElement, Connection, Engine, select
 
 from arena.game.variants import bundled
 from arena.play.contest import BotGame, Contest, Result
-from arena.play.telegram.records import FinishedGame, Letter, Migration, Player, Reply, Seat
+from arena.play.telegram.records import (
+    FinishedGame,
+    IncomingMessage,
+    Migration,
+    Player,
+    Reply,
+    Seat,
+)
 from arena.play.telegram.schema import letters, migrations, players, scores
 
 # Telegram keeps an update for a day, and after a silent week it may use the id again.
@@ -29,7 +36,9 @@ class Store:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def receive(self, news: Sequence[Letter | Migration], now: int) -> list[tuple[Seat, Letter]]:
+    def receive(
+        self, news: Sequence[IncomingMessage | Migration], now: int
+    ) -> list[tuple[Seat, IncomingMessage]]:
         """Keep what is new. The letters come back with their seats, whether new or not."""
         seated = []
         with self._engine.begin() as db:
@@ -45,14 +54,18 @@ class Store:
                 seated.append((_seat(db, item), item))
         return seated
 
-    def unfinished(self) -> list[tuple[Seat, Letter]]:
+    def unfinished(self) -> list[tuple[Seat, IncomingMessage]]:
         """The letters that an earlier process left, in order."""
-        query = select(*(letters.c[each.name] for each in fields(Letter))).where(~letters.c.done)
+        query = select(*(letters.c[each.name] for each in fields(IncomingMessage))).where(
+            ~letters.c.done
+        )
         with self._engine.begin() as db:
             rows = db.execute(query.order_by(letters.c.received, letters.c.update_id)).all()
-            return [(_seat(db, letter), letter) for letter in (Letter(*row) for row in rows)]
+            return [
+                (_seat(db, letter), letter) for letter in (IncomingMessage(*row) for row in rows)
+            ]
 
-    def pending(self, seat: Seat, letter: Letter) -> Pending | None:
+    def pending(self, seat: Seat, letter: IncomingMessage) -> Pending | None:
         """Where a letter stands; None if it is done."""
         with self._engine.begin() as db:
             row = db.execute(select(letters.c.reply).where(_is(letter), ~letters.c.done)).first()
@@ -62,7 +75,7 @@ class Store:
         with self._engine.begin() as db:
             return _player(db, seat)
 
-    def answer(self, seat: Seat, letter: Letter, reply: Reply) -> None:
+    def answer(self, seat: Seat, letter: IncomingMessage, reply: Reply) -> None:
         """Make the move and note its reply together, unless the letter has had its effect."""
         player = reply.player
         state = {
@@ -81,7 +94,7 @@ class Store:
                 row = score._asdict() | {"result": score.result.value, "user_id": seat.user_id}
                 db.execute(scores.insert(), row)
 
-    def finish(self, letter: Letter) -> None:
+    def finish(self, letter: IncomingMessage) -> None:
         """Forget what was said, and remember only that it was."""
         with self._engine.begin() as db:
             db.execute(letters.update().where(_is(letter)), {"done": True, "text": "", "reply": ""})
@@ -96,7 +109,7 @@ class Store:
             ]
 
 
-def _is(letter: Letter) -> ColumnElement[bool]:
+def _is(letter: IncomingMessage) -> ColumnElement[bool]:
     return letters.c.update_id == letter.update_id
 
 
@@ -104,7 +117,7 @@ def _sits_at(seat: Seat) -> ColumnElement[bool]:
     return (players.c.chat_id == seat.chat_id) & (players.c.user_id == seat.user_id)
 
 
-def _seat(db: Connection, letter: Letter) -> Seat:
+def _seat(db: Connection, letter: IncomingMessage) -> Seat:
     formerly = select(migrations.c.old_id).where(migrations.c.new_id == letter.chat_id)
     old_id = None if letter.private else db.scalar(formerly)
     return Seat(old_id or letter.chat_id, letter.user_id)

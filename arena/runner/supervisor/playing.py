@@ -24,7 +24,7 @@ _CHECK_IN_SECONDS = 0.05
 _WORTH_SHARING_SECONDS = 0.15
 _LEAST_AUDIT_SECONDS = 0.2  # an audit may always take this long
 _WHOLE_AUDIT_SECONDS = 1.0  # and it plays every game, if that takes no longer than this
-_DEAR_GAME_SECONDS = 0.4
+_EXPENSIVE_GAME_SECONDS = 0.4
 _GAMES_OF_A_PROGRAM = 16
 
 
@@ -121,8 +121,8 @@ def audit(
                 break
             continue
         # Forks spare a replay the slow first move, but nothing spares a new process.
-        dear = task.way.method > Method.REPLAY and first > _DEAR_GAME_SECONDS
-        if dear and not task.audit.doubtful:
+        expensive = task.way.method > Method.REPLAY and first > _EXPENSIVE_GAME_SECONDS
+        if expensive and not task.audit.doubtful:
             break
         each = (seconds - first) / max(done - 1, 1)
         if seconds - first + each > allowed and each * len(games) > _WHOLE_AUDIT_SECONDS:

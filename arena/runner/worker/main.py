@@ -56,7 +56,7 @@ def work(incoming: int, outgoing: int) -> NoReturn:
         play = functions.GameStarter(link, job, job.rules).play
 
     def play_afresh(replayer: Replayer) -> Failed:
-        with observer.looking_away():
+        with observer.paused():
             fresh_starts.restart()
             scratch.renew()
         observer.restart()

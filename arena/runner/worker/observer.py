@@ -84,7 +84,7 @@ class Observer:
         for path, before in self._databases.items():
             if _signature(path) != before:
                 self._databases[path] = _signature(path)
-                with self.looking_away():
+                with self.paused():
                     self._wrote(path, existed=before is not None)
                 # A database that is written once may be a cache. Marking it as read makes a second
                 # write count as state that one game leaves for the next.
@@ -99,11 +99,11 @@ class Observer:
     def _hook(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in self._handlers and not self._busy:
             # A file that can't be looked at is for the bot's own call to fail on.
-            with self.looking_away(), contextlib.suppress(OSError):
+            with self.paused(), contextlib.suppress(OSError):
                 self._handlers[event](*arguments)
 
     @contextlib.contextmanager
-    def looking_away(self) -> Iterator[None]:
+    def paused(self) -> Iterator[None]:
         """For what Arena itself does with files."""
         self._busy = True
         try:

@@ -1,8 +1,8 @@
 """Leads a bot that plays whole games along the histories that the supervisor orders.
 
 To reach a history, the bot is started afresh and fed the recorded answers, and each of its guesses
-on the way is checked against the record. Where getting to a position is dear, and other answers to
-it are still to come, the process stays there and forks a child for each.
+on the way is checked against the record. Where getting to a position is expensive, and other
+answers to it are still to come, the process stays there and forks a child for each.
 """
 
 import contextlib
@@ -26,7 +26,7 @@ from arena.runner.worker.observer import Observer
 # What a fork costs for each megabyte of the process, with its page faults and its exit.
 _FORK_SECONDS_PER_MB = 0.00012
 # A first game also imports libraries, which no later one need do.
-_DEAR_FIRST_SECONDS = 0.1
+_EXPENSIVE_FIRST_SECONDS = 0.1
 _FRAMES_OF_A_GAME = 50
 _SLOW_MOVE_SECONDS = _LONG_WAIT_SECONDS = 0.02
 
@@ -133,7 +133,7 @@ class Replayer:
         job = self._job
         if not job.may_fork or job.way.method is not Method.REPLAY or self._observer.shares_files:
             return False
-        if not self._is_child and self._spent < _DEAR_FIRST_SECONDS:
+        if not self._is_child and self._spent < _EXPENSIVE_FIRST_SECONDS:
             # Two games in a row, so that one slow moment decides nothing.
             cheaper = min(self._spent, self._spent_before)
             if cheaper < _FORK_SECONDS_PER_MB * 10 or cheaper < _FORK_SECONDS_PER_MB * _megabytes():

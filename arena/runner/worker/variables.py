@@ -5,7 +5,7 @@ import time
 from arena.plugins.snapshot import own_modules, state_digest
 from arena.runner.worker.observer import Observer
 
-_DEAR_LOOK_SECONDS = 0.05
+_EXPENSIVE_LOOK_SECONDS = 0.05
 
 
 class Variables:
@@ -22,12 +22,12 @@ class Variables:
         return state_digest(self._bot, own_modules(self._observer.is_own))
 
     def look(self) -> None:
-        """After each batch at first, and then ever less often: a large table is dear to read."""
+        """After each batch at first, then ever less often: a large table is expensive to read."""
         self._batches += 1
         if not self._watching or (self._batches > 32 and self._batches.bit_count() > 1):
             return
         started = time.process_time()
         changed = self._at_first is None or self._digest() != self._at_first
-        if changed or time.process_time() > started + _DEAR_LOOK_SECONDS:
+        if changed or time.process_time() > started + _EXPENSIVE_LOOK_SECONDS:
             self._observer.flag("changed_itself")
             self._watching = False

@@ -12,7 +12,7 @@ from arena.entrants.playing import play_games
 from arena.game.games import Outcome
 from arena.game.rules import Rules
 from arena.runner.bot import Bot
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.support.text import shorten
 
 MOST_TRIED = 8
@@ -33,7 +33,7 @@ class _Showing(NamedTuple):
 
 
 def chosen(
-    options: Sequence[Option], variants: Sequence[Rules], settings: Settings, workers: Workers
+    options: Sequence[Option], variants: Sequence[Rules], settings: Settings, workers: Executor
 ) -> Bot:
     """The likeliest that solves every game, or else the one that solves most, with a note."""
     if len(options) == 1:
@@ -61,7 +61,7 @@ def chosen(
     return replace(best.bot, notes=(*best.bot.notes, note)) if others else best.bot
 
 
-def _try(bot: Bot, variants: Sequence[Rules], settings: Settings, workers: Workers) -> _Showing:
+def _try(bot: Bot, variants: Sequence[Rules], settings: Settings, workers: Executor) -> _Showing:
     limits = settings.limits
     # A file that hangs must not take five whole time-outs to say so.
     seconds = min(filter(None, [limits.match_time, 3 * limits.move_time]), default=0)

@@ -14,7 +14,7 @@ from arena.game.games import Games
 from arena.game.positions import by_answer
 from arena.game.referee import contradicted
 from arena.game.state import Game
-from arena.objectives.weighted import Found, Search
+from arena.solver.objectives.weighted import Found, Search
 from arena.toolkit import best_guess, largest_part, partitions, usual_moves
 
 # The game after each of these guesses, or None where the guess wins.

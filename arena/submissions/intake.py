@@ -6,17 +6,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.entrants.candidate_files import (
+from arena.entrants.outline import Form
+from arena.submissions.candidate_files import (
     CandidateFile,
     File,
     candidates_among,
     seemingly_handed_out,
 )
-from arena.entrants.exports import Work, stem_of
-from arena.entrants.handed_in import Contents, contents_of, students_in
-from arena.entrants.outline import Form
-from arena.entrants.roster import Student, enrolled, is_named_as
-from arena.entrants.unpack import UnpackFolder
+from arena.submissions.exports import Work, stem_of
+from arena.submissions.handed_in import Contents, contents_of, students_in
+from arena.submissions.roster import Student, enrolled, is_named_as
+from arena.submissions.unpack import UnpackFolder
 from arena.support import files
 from arena.support.errors import InputError
 from arena.support.text import shorten

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from arena.entrants.roster import read_roster
-from arena.entrants.submissions import read_class
-from arena.entrants.unpack import UnpackFolder
+from arena.submissions.intake import read_class
+from arena.submissions.roster import read_roster
+from arena.submissions.unpack import UnpackFolder
 from arena.support.errors import InputError
-from tests.entrants.exports import export, plugin, zipped
+from tests.submissions.exports import export, plugin, zipped
 
 SCRIPT = "print('12')\ninput()\n"
 FILE = "_assignsubmission_file"

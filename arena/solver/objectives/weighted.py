@@ -13,10 +13,10 @@ from arena.game.feedback import Code
 from arena.game.games import Games
 from arena.game.state import Game
 from arena.kernels.jit import loading_seconds
-from arena.objectives.whole_numbers import Reals, as_whole
 from arena.solver import schedule
 from arena.solver.bounds import IMPOSSIBLE
 from arena.solver.costs import Costs
+from arena.solver.objectives.whole_numbers import Reals, as_whole
 from arena.support.errors import InputError
 
 _MOST_COST = IMPOSSIBLE // 2
@@ -74,12 +74,12 @@ class Search:
         rules, size = self.game.rules, len(chances)
         if by_length is None:
             prices, unit, is_exact = np.ones(1, np.int64), 1.0, True
-            dearest = max(_USUAL_MOST_MOVES, min(self.depth or 0, size))
+            highest_cost = max(_USUAL_MOST_MOVES, min(self.depth or 0, size))
         else:
             paid, unit, is_exact = as_whole(by_length, _MOST_COST // size)
-            prices, dearest = np.append(np.diff(paid, prepend=0), 0), max(int(paid[-1]), 1)
+            prices, highest_cost = np.append(np.diff(paid, prepend=0), 0), max(int(paid[-1]), 1)
         whole = as_whole(
-            chances, max(int(_MOST_COST / dearest / (chances / chances.max()).sum()), 1)
+            chances, max(int(_MOST_COST / highest_cost / (chances / chances.max()).sum()), 1)
         )
         weights = np.zeros(rules.guess_count, np.int64)
         weights[rules.winning_guesses[self.game.candidates.indices]] = whole.numbers

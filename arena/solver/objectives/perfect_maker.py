@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 from arena.game.games import Games
 from arena.game.secret_classes import secret_classes
-from arena.objectives.weighted import Found, Search
-from arena.objectives.whole_numbers import Reals
+from arena.solver.objectives.weighted import Found, Search
+from arena.solver.objectives.whole_numbers import Reals
 
 _TOLERANCE = 1e-9
 

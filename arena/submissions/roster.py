@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.entrants.exports import Work
+from arena.submissions.exports import Work
 from arena.support import files
 from arena.support.errors import InputError
 

@@ -41,7 +41,7 @@ def pauses() -> Iterator[float]:
         pause = min(pause * 2, _LONGEST_PAUSE)
 
 
-class Backstage(contextlib.ExitStack):
+class BlockingCalls(contextlib.ExitStack):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store

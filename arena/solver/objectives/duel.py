@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from arena.game.games import Games
-from arena.objectives.weighted import Found, Search
-from arena.objectives.whole_numbers import Reals
+from arena.solver.objectives.weighted import Found, Search
+from arena.solver.objectives.whole_numbers import Reals
 
 Histogram = tuple[int, ...]  # how many secrets take 1, 2, 3... moves
 

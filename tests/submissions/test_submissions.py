@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 import arena
-from arena.entrants import unpack
+from arena.submissions import unpack
 from tests import bots, oracles
-from tests.entrants.exports import zipped
+from tests.submissions.exports import zipped
 
 BOT = """from arena import strategy
 import helper

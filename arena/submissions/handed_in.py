@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.entrants import exports
-from arena.entrants.candidate_files import File, candidates_among
-from arena.entrants.exports import Work
 from arena.entrants.outline import language_of, outline_of
-from arena.entrants.unpack import MAX_EACH_MB, MAX_TOTAL_MB, UnpackFolder
 from arena.plugins import sources
+from arena.submissions import exports
+from arena.submissions.candidate_files import File, candidates_among
+from arena.submissions.exports import Work
+from arena.submissions.unpack import MAX_EACH_MB, MAX_TOTAL_MB, UnpackFolder
 from arena.support import files
 from arena.support.errors import InputError
 

@@ -15,18 +15,18 @@ import numpy as np
 from arena.engine.agent import ShortcutFails
 from arena.engine.played import Trial
 from arena.engine.settings import Settings
-from arena.engine.ways import Audit, Audited, Method, Observed, Seeds, Way
+from arena.engine.ways import Audit, Audited, Method, Observed, PlayMode, Seeds
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.rules import Rules
 from arena.runner.bot import Bot, Kind
-from arena.runner.local import Workers
+from arena.runner.local import Executor
 from arena.runner.log import log_for
 from arena.runner.protocol import MAX_KILLS, CheckIn, Instruction, Task, TaskReport
 from arena.support.waiting import first_done
 
 # Each task starts the bot again. If that takes this long, make at most one task for each core.
-_DEAR_START_SECONDS = 0.1
+_EXPENSIVE_START_SECONDS = 0.1
 
 
 class _Exclusion:
@@ -53,22 +53,22 @@ _exclusions: defaultdict[tuple[Path | None, str], _Exclusion] = defaultdict(_Exc
 
 
 @dataclass
-class RunnerVenue:
+class ExecutorMatchRunner:
     bot: Bot
     rules: Rules
     settings: Settings
-    workers: Workers
+    workers: Executor
     progress: Callable[[int], None] = lambda games: None
     observed: Observed = field(default_factory=Observed)
     _kernels: bool = False
     _started_in: int = 0  # the second in which the last trial started
 
-    def task(self, games: Games, way: Way, seeds: Seeds) -> Task:
+    def task(self, games: Games, way: PlayMode, seeds: Seeds) -> Task:
         limits, sandbox = self.settings.limits, self.settings.sandbox
         kernels = self._kernels or self.bot.kernels
         return Task(self.bot, limits, sandbox, self.rules, games, way, seeds, kernels)
 
-    def play(self, secrets: Indices, way: Way, seeds: Seeds) -> Trial:
+    def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
         self._let_the_clock_tick()
         self._started_in = int(time.time())
         task = self.task(Games.unplayed(secrets), way, seeds)
@@ -81,7 +81,7 @@ class RunnerVenue:
             raise ShortcutFails(objection)
         return Trial() if any(report.unsupported for report in reports) else self._trial(reports)
 
-    def audit(self, games: Games, way: Way, seeds: Seeds, audit: Audit) -> Audited:
+    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
         self._let_the_clock_tick()
         task = replace(self.task(games, way, seeds), audit=audit)
         with self._admitted(way):
@@ -91,7 +91,7 @@ class RunnerVenue:
         return Audited(report.audited, report.difference)
 
     @contextlib.contextmanager
-    def _admitted(self, way: Way) -> Iterator[bool]:
+    def _admitted(self, way: PlayMode) -> Iterator[bool]:
         alone = way.method is Method.ALONE or self.observed.state_elsewhere
         with _exclusions[self.bot.folder, self.bot.name].take(alone):
             yield alone
@@ -131,7 +131,7 @@ class _Dealer:
     """Work stealing for one trial: while a core is idle, a running task spares half its games."""
 
     def __init__(
-        self, task: Task, workers: Workers, progress: Callable[[int], None], alone: bool
+        self, task: Task, workers: Executor, progress: Callable[[int], None], alone: bool
     ) -> None:
         self._task = task
         self._workers = workers
@@ -205,8 +205,10 @@ class _Dealer:
             others = sum(each.seconds for each in self._shares) - news.seconds
             if self._over:
                 return Instruction("stop", others)
-            dear = news.start_seconds > _DEAR_START_SECONDS and self._spares + 1 >= self._slots
-            if core_is_idle and news.worth_sharing and self._slots > 1 and not dear:
+            expensive = (
+                news.start_seconds > _EXPENSIVE_START_SECONDS and self._spares + 1 >= self._slots
+            )
+            if core_is_idle and news.worth_sharing and self._slots > 1 and not expensive:
                 self._spares += 1
                 return Instruction("spare", others)
             return Instruction("go on", others)
