@@ -1,6 +1,5 @@
 """Making a Bot of each kind of thing that can enter."""
 
-import functools
 import importlib.machinery
 import importlib.util
 import os
@@ -16,6 +15,7 @@ from arena.game.trees import is_tree_file, read_lines
 from arena.plugins import sources
 from arena.plugins.codemakers import AnyCodemaker, Codemaker, codemaker
 from arena.plugins.decorator import AnyStrategy, as_strategy
+from arena.plugins.libraries import BUNDLED_PLUGIN, bundled_files
 from arena.plugins.registry import installed
 from arena.plugins.snapshot import Snapshot
 from arena.runner.bot import Bot, Kind
@@ -30,7 +30,7 @@ class Missing(InputError):
 
 def from_plugin(name: str) -> Bot:
     found, entry_point, position = installed().strategies[name]
-    own = _plugin_files(entry_point.partition(":")[0])
+    own = _installed_files(entry_point)
     fields: dict[str, Any] = traits(found) | {"name": name, "source": (name,)}
     beside = (name for name, each in installed().makers.items() if each.maker.home == found.home)
     fields["own_maker"] = next(map(maker_from_plugin, beside), None)
@@ -39,19 +39,19 @@ def from_plugin(name: str) -> Bot:
 
 def maker_from_plugin(name: str) -> Bot:
     found, entry_point, position = installed().makers[name]
-    own = _plugin_files(entry_point.partition(":")[0])
+    own = _installed_files(entry_point)
     fields: dict[str, Any] = maker_traits(found) | {"name": name, "is_maker": True}
     return Bot(kind=Kind.INSTALLED, target=entry_point, position=position, files=own, **fields)
 
 
-@functools.cache
-def _plugin_files(module: str) -> tuple[Path, ...]:
-    """For the fingerprint and the sandbox: the plugin's package, or what its module imports."""
-    package = module.partition(".")[0]
-    if package != "arena" and (folders := getattr(sys.modules.get(package), "__path__", None)):
+def _installed_files(entry_point: str) -> tuple[Path, ...]:
+    """Return a plugin's package, or else its one module and what that imports from beside it."""
+    if entry_point == BUNDLED_PLUGIN:
+        return bundled_files()
+    top = sys.modules[entry_point.partition(":")[0].partition(".")[0]]
+    if folders := getattr(top, "__path__", None):
         return tuple(path for folder in folders for path in sources.files_under(Path(folder)))
-    path = getattr(sys.modules.get(module), "__file__", None)
-    return tuple(sources.imported_by(Path(path))) if path else ()
+    return tuple(sources.imported_by(Path(top.__file__))) if top.__file__ else ()
 
 
 def from_path(path: Path, held: Sequence[Path] | None = None, function: str = "") -> Bot:

@@ -1,7 +1,6 @@
 """The bubblewrap command that shuts a bot in."""
 
 import functools
-import importlib.util
 import os
 import shutil
 import site
@@ -10,8 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from arena.plugins.libraries import BUNDLED_PLUGIN
-from arena.plugins.sources import imported_by
+from arena.plugins.libraries import bundled_files
 from arena.runner.bot import Bot
 from arena.support.errors import InputError
 
@@ -128,9 +126,7 @@ def _system() -> list[Path]:
     paths += [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
     paths += [*_installation(Path(sys.prefix)), *_installation(Path(sys.base_prefix))]
     paths += [*_installed_with(Path(sys.executable), None), Path(__file__).parents[1]]
-    # In a checkout, other entrants may lie beside the bundled strategies.
-    bundled = importlib.util.find_spec(BUNDLED_PLUGIN)
-    return paths + (imported_by(Path(bundled.origin)) if bundled and bundled.origin else [])
+    return [*paths, *bundled_files()]
 
 
 def _installation(prefix: Path) -> list[Path]:
