@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from arena.api.coaching import compare, regret
     from arena.api.duels import Duels, duel
     from arena.api.evaluation import Score, evaluate
+    from arena.api.hints import hint
     from arena.api.runs import load, run
-    from arena.api.solving import Solution, hint, solve
+    from arena.api.solving import Solution, solve
     from arena.coach.hint import Hint
     from arena.coach.regret import Loss, Regret
     from arena.engine.agent import IllegalGuess
@@ -149,7 +150,7 @@ _HOMES = {
     "compare": "api.coaching",
     "duel": "api.duels",
     "evaluate": "api.evaluation",
-    "hint": "api.solving",
+    "hint": "api.hints",
     "hookimpl": "support.hooks",
     "load": "api.runs",
     "regret": "api.coaching",

@@ -1,4 +1,4 @@
-"""`arena.solve()` and `arena.hint()`."""
+"""`arena.solve()`."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -7,8 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
-from arena.api.question import Question, check_time
-from arena.coach.hint import Hint, hint_for
+from arena.api.question import Question
 from arena.game.feedback import Code
 from arena.game.games import Games
 from arena.game.rules import Rules
@@ -19,7 +18,7 @@ from arena.plugins.naming import BotSpec
 from arena.report.progress import status_line
 from arena.report.solution import AnyObjective, limits_text, progress_text, verdict
 from arena.support.cores import job_count
-from arena.support.defaults import DEFAULT_VARIANT, HINT_SECONDS, SOLVE_MEMORY_MB
+from arena.support.defaults import SOLVE_MEMORY_MB
 from arena.support.errors import InputError
 from arena.tournament.variants import find_variant, unnamed
 
@@ -113,23 +112,6 @@ def solve(
     if interrupted:
         raise KeyboardInterrupt
     return solution
-
-
-def hint(
-    variant_or_game: Start = DEFAULT_VARIANT,
-    after: Turns = (),
-    *,
-    time: float = HINT_SECONDS,
-    jobs: int | None = None,
-) -> Hint:
-    """The best guess that can be found in `time` seconds, as `arena hint` gives it.
-
-    `variant_or_game`, `after` and `jobs` are as in `solve`.
-    """
-    _, game = starting_position(variant_or_game, after)
-    check_time(time)
-    with status_line() as show:
-        return hint_for(game, time, job_count(jobs), show)
 
 
 def starting_position(start: Start, after: Turns) -> tuple[str, Game]:

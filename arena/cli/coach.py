@@ -28,11 +28,11 @@ def hint(
 
     Example: arena hint 1234=0,1 2567=1,1 -v moo
     """
-    from arena.api import solving
+    from arena.api import hints, solving
     from arena.report.coaching import print_hint
 
     _, game = solving.starting_position(variant, turns or ())
-    found = solving.hint(game, time=time, jobs=jobs)
+    found = hints.hint(game, time=time, jobs=jobs)
     if json:
         print(json_module.dumps(asdict(found)))
     else:

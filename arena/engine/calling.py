@@ -52,8 +52,7 @@ class _LazyGame(_SeededGame):
         self._history = ()
         self._rng = None
 
-    @property
-    def history(self) -> History:
+    def _turns(self) -> History:
         self._history = self._history or self._batch.history(self._rules, self._at)
         return self._history
 

@@ -34,6 +34,30 @@ class Turn(NamedTuple):
     feedback: Answer  # the answer, under any rule
 
 
+class History(tuple[Turn, ...]):
+    """A game's turns. It also equals the same turns in lists, as people and JSON write them."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | tuple) or len(other) != len(self):
+            return False
+        return tuple.__eq__(self, other) is True or _as_tuples(self) == _as_tuples(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+    def __getitem__(self, item: Any) -> Any:
+        found = tuple.__getitem__(self, item)
+        return History(found) if isinstance(item, slice) else found
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list | tuple) else value
+
+
 def plain(answer: Answer) -> Answer:
     """With a Feedback as a bare tuple."""
     return tuple(answer) if isinstance(answer, tuple) else answer

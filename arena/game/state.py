@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.game.codes import CodeList, read_only
-from arena.game.feedback import NO_KEY, Answer, Turn, plain
+from arena.game.feedback import NO_KEY, Answer, History, Turn, plain
 from arena.game.referee import as_code, objection
 from arena.game.rules import Rules
 
@@ -83,7 +83,10 @@ class Game:
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        """The turns so far."""
+        """The turns so far. They equal a list of the same pairs: `[("1234", (0, 1))]`."""
+        return History(self._turns())
+
+    def _turns(self) -> tuple[Turn, ...]:
         return self._history
 
     @property

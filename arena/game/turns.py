@@ -1,7 +1,8 @@
 """Answers and turns as people type them: the one place that reads them, and that prints them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from arena.game.builtin_rules import PegRule
 from arena.game.feedback import NO_KEY, Answer, Code, Feedback, Turn, answer_text
@@ -118,39 +119,76 @@ def legal_guess(game: Game, guess: object) -> Code:
     return code
 
 
-def game_after(game: Game, turns: Iterable[str | tuple[object, object]]) -> Game:
-    """The game after more turns, each `GUESS=ANSWER` or a pair. It must still be going on."""
-    if is_won(game):
-        raise InputError(f"That game is over: {game.candidates[0]} has been guessed.")
-    for number, given in enumerate(turns, start=len(game.history) + 1):
-        try:
-            game = _one_turn_on(game, given)
-        except ValueError as error:
-            raise InputError(f"Turn {number}, {quoted(str(given))}: {error}") from None
+def replayed(game: Game, turns: Iterable[Turn]) -> Game:
+    """Return the game after more turns. It has no candidates if they contradict each other."""
+    for turn in turns:
+        game = game.after(turn, narrowed(game.rules, game.candidates, turn))
     return game
 
 
-def _one_turn_on(game: Game, given: object) -> Game:
-    rules = game.rules
+def suspects(game: Game, turns: Sequence[Turn]) -> list[int]:
+    """Return the turns, counted from 0, that could each be the one mistake in a contradiction."""
+    return [
+        at for at in range(len(turns)) if replayed(game, [*turns[:at], *turns[at + 1 :]]).candidates
+    ]
+
+
+def game_after(start: Game, given: Iterable[str | tuple[object, object]]) -> Game:
+    """Return the game after more turns, each `GUESS=ANSWER` or a pair. It must not be over."""
+    if is_won(start):
+        raise InputError(f"That game is over: {start.candidates[0]} has been guessed.")
+    numbered = list(enumerate(given, start=len(start.history) + 1))
+    turns = []
+    for number, each in numbered:
+        with _blamed_on(number, each):
+            turns.append(_read_turn(start.rules, each))
+    game = start
+    for (number, each), turn in zip(numbered, turns, strict=True):
+        with _blamed_on(number, each):
+            legal_guess(game, turn.guess)
+            game = replayed(game, [turn])
+            if not game.candidates:
+                raise ValueError(_why_none_is_left(start, turns, turn))
+            if is_won(game):
+                raise ValueError("that wins the game, so no move is left to find.")
+    return game
+
+
+@contextmanager
+def _blamed_on(number: int, given: object) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(f"Turn {number}, {quoted(str(given))}: {error}") from None
+
+
+def _why_none_is_left(start: Game, turns: Sequence[Turn], last: Turn) -> str:
+    if not can_be_answered(start.rules, last):
+        return f"no secret gives that answer to {last.guess} under these rules."
+    first = len(start.history) + 1
+    named = [f"turn {first + at} ({turn_text(turns[at])})" for at in suspects(start, turns)]
+    blame = f"If one answer is wrong, it is in {' or '.join(named)}."
+    return "it contradicts the earlier answers, so no secret is left. " + (
+        blame if named else "More than one answer is wrong."
+    )
+
+
+def _read_turn(rules: Rules, given: object) -> Turn:
     if isinstance(given, str) and "=" in given:
         # A code may hold "=", and so may an answer.
         at = given.find("=", rules.length if "=" in rules.symbols else 0)
         given = given[:at], given[at + 1 :]
     if not isinstance(given, tuple | list) or len(given) != 2:
         raise ValueError(f"a turn is GUESS=ANSWER, such as {_example(rules)}.")
-    guess = legal_guess(game, given[0])
-    typed = ",".join(map(str, given[1])) if isinstance(given[1], tuple | list) else str(given[1])
+    return Turn(legal_guess(Game(rules), given[0]), read_answer(rules, given[1]))
+
+
+def read_answer(rules: Rules, given: object) -> Answer:
+    """Return the answer that a text, a number or a pair means. ValueError if it means none."""
+    typed = ",".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
     if (answer := parse_answer(rules, typed)) is None:
         raise ValueError(f"{quoted(typed)} is not an answer. {_how_to_answer(rules)}")
-    turn = Turn(guess, answer)
-    later = game.after(turn, narrowed(rules, game.candidates, turn))
-    if not later.candidates:
-        if can_be_answered(rules, turn):
-            raise ValueError("it contradicts the earlier answers, so no secret is left.")
-        raise ValueError(f"no secret gives that answer to {guess} under these rules.")
-    if is_won(later):
-        raise ValueError("that wins the game, so no move is left to find.")
-    return later
+    return answer
 
 
 def _example(rules: Rules) -> str:

@@ -1,13 +1,13 @@
 """A game whose secret stays in a person's head. It knows nothing of languages or screens."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from arena.game.feedback import Answer, Code, Turn
 from arena.game.referee import as_code, scored
 from arena.game.rules import Rules
-from arena.game.state import Game, narrowed
-from arena.game.turns import is_won, parse_answer
+from arena.game.state import Game
+from arena.game.turns import is_won, parse_answer, replayed, suspects
 from arena.play.contest import BotGame
 
 
@@ -18,23 +18,14 @@ class Answers:
     rules: Rules
     turns: list[Turn] = field(default_factory=list)
 
-    def _after(self, turns: Iterable[Turn]) -> Game:
-        game = Game(self.rules)
-        for turn in turns:
-            game = game.after(turn, narrowed(self.rules, game.candidates, turn))
-        return game
-
     @property
     def game(self) -> Game:
         """It has no candidates if the answers contradict each other."""
-        return self._after(self.turns)
+        return replayed(Game(self.rules), self.turns)
 
     def suspects(self) -> list[int]:
         """The moves, counted from 0, whose answer alone could be the cause of a contradiction."""
-        turns = self.turns
-        return [
-            at for at in range(len(turns)) if self._after(turns[:at] + turns[at + 1 :]).candidates
-        ]
+        return suspects(Game(self.rules), self.turns)
 
     def move_named_in(self, line: str) -> tuple[int | None, str]:
         """The move that a person means to mend, and its new answer if they typed that too.
@@ -54,7 +45,7 @@ class Answers:
     def mend(self, move: int, answer: Answer) -> None:
         """Change one answer. If it turns out to have been the win, the later moves go."""
         self.turns[move] = Turn(self.turns[move].guess, answer)
-        if is_won(self._after(self.turns[: move + 1])):
+        if is_won(replayed(Game(self.rules), self.turns[: move + 1])):
             del self.turns[move + 1 :]
 
 

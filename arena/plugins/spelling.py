@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from arena.game.feedback import Turn
+from arena.game.feedback import History, Turn
 from arena.game.rules import Rules
 from arena.game.state import Game
 from arena.plugins.decorator import AnyStrategy
@@ -45,7 +45,7 @@ class _Respelt:
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        return tuple(Turn(self._spelling.theirs(g), answer) for g, answer in self._game.history)
+        return History(Turn(self._spelling.theirs(g), answer) for g, answer in self._game.history)
 
     @property
     def candidates(self) -> Sequence[Any]:

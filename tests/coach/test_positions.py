@@ -117,6 +117,10 @@ def test_a_hint_lists_the_last_few_secrets(cli):
         ("hint 1234=0,9", "is not an answer"),
         ("hint 1234=3,1", "no secret gives that answer to 1234"),
         ("hint 1234=0,0 1235=2,0", 'Turn 2, "1235=2,0": it contradicts the earlier answers'),
+        ("hint 1234=0,0 1235=2,0", "it is in turn 1 (1234=0,0) or turn 2 (1235=2,0)."),
+        # The last turn clears the second, though the contradiction comes before it.
+        ("hint 1234=0,0 1235=2,0 1236=2,0", "it is in turn 1 (1234=0,0)."),
+        ("hint 1234=0,0 1234=0,1 1234=0,2", "More than one answer is wrong."),
         ("hint 1123=0,1", '"1123" repeats a digit'),
         ("hint 1234=4,0", "that wins the game"),
         ("solve moo --after 123=0,1", 'Turn 1, "123=0,1": "123" has 3 digits'),

@@ -65,3 +65,15 @@ def test_an_illegal_guess_names_a_variant_that_allows_it():
     )
     assert objection(CLASSIC, [], "1123").endswith("It is legal in repeats.")
     assert "legal in" not in objection(CLASSIC, [], "12")
+
+
+@pytest.mark.parametrize(
+    "written", [[("1234", (0, 1))], (("1234", (0, 1)),), [["1234", [0, 1]]], [("1234", [0, 1])]]
+)
+def test_a_history_equals_its_turns_however_they_are_written(written):
+    history = Game(CLASSIC, [("1234", (0, 1))]).history
+    assert history == written and written == history and not history != written  # noqa: SIM202
+    assert Game(CLASSIC, [("1234", (0, 1)), ("5678", (0, 2))]).history[:1] == written
+    assert Game(CLASSIC, [("1234", (1, 0))]).history != written
+    assert Game(CLASSIC).history == [] and history != [] and history != "1"
+    assert {history: "found"}[(("1234", (0, 1)),)] == "found"

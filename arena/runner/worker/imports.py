@@ -18,7 +18,8 @@ HELPS = {
     "used_books": ("arena.game.books", "arena.toolkit.book_guess", "arena.strategies.optimal"),
     "used_solver": (
         *("arena.solver", "arena.coach", "arena.api.solving", "arena.api.coaching"),
-        *("arena.solve", "arena.hint", "arena.regret"),
+        *("arena.api.hints", "arena.api.reviews", "arena.reviewing", "arena.integrations"),
+        *("arena.solve", "arena.hint", "arena.regret", "arena.review"),
     ),
     "used_bundled": ("arena.strategies", "arena.plugins.registry"),
 }
