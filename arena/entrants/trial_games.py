@@ -17,7 +17,7 @@ from arena.game.state import Game
 from arena.runner.bot import Bot
 from arena.runner.dialect import Dialect
 from arena.runner.local import Executor
-from arena.runner.protocol import Task
+from arena.runner.tasks import PlayTask
 from arena.support.waiting import first_done
 
 MOST_LAUNCHES = 100
@@ -130,18 +130,17 @@ class Launcher:
 
     def _play(self, dialect: Dialect, secret: int) -> Launch:
         limits = self._settings.limits
-        task = Task(
+        task = PlayTask(
             replace(self.bot, dialect=dialect),
             replace(limits, move_time=min(limits.move_time or _MOVE_SECONDS, _MOVE_SECONDS)),
             self._settings.sandbox,
             self.rules,
-            Games.unplayed(np.array([secret], np.int32)),
             PlayMode(Method.FRESH),
             Seeds(derived_seed("trial games"), 0),
+            Games.unplayed(np.array([secret], np.int32)),
             trying_dialect=True,
         )
         report = first_done([self._workers.submit(task)]).result()
-        assert report.games is not None
         outcome = Outcome(report.games.outcomes.item(0))
         self._timeouts += outcome in (Outcome.TIMEOUT, Outcome.MEMORY)
         return Launch(outcome, report.games.codes(self.rules, 0), report.printed, report.waits)

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.game.games import Games, Outcome
-from arena.runner import protocol
 from arena.runner.bot import Bot, Kind
 from arena.runner.cluster_checks import Needs, check_versions, check_workers, needs_of, unfit
 from arena.runner.local import Listener, LocalExecutor, lost
-from arena.runner.protocol import CheckIn, Instruction, Task, TaskReport
+from arena.runner.protocol import CheckIn, Instruction
+from arena.runner.tasks import PlayReport, Report, RulesTask, Task
 from arena.support.errors import InputError
 from arena.support.files import MEGABYTE
 
@@ -66,10 +66,10 @@ class ClusterExecutor:
         """Refuse to start unless every worker has these bots' plugins and programs."""
         check_workers(self._client, needs_of(bots, sandboxed=False))
 
-    def submit(self, task: Task, listener: Listener | None = None) -> Future[TaskReport]:
+    def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]:
         return self._threads.submit(self._perform, task, listener)
 
-    def _perform(self, task: Task, listener: Listener | None) -> TaskReport:
+    def _perform(self, task: Task[Report], listener: Listener | None) -> Report:
         from distributed import KilledWorker
 
         sliced = bool(listener and listener.may_be_shared)
@@ -83,9 +83,8 @@ class ClusterExecutor:
             raise
         if isinstance(answer, str):
             raise InputError(answer)
-        report = protocol.decode(answer)
-        assert isinstance(report, TaskReport)
-        if listener and report.games is not None:
+        report: Report = pickle.loads(answer)
+        if listener and isinstance(report, PlayReport):
             finished = len(report.games) - len(report.games.rows(Outcome.PENDING))
             listener.check_in(CheckIn(finished, report.seconds, 0, False), False)
         return report
@@ -155,7 +154,7 @@ class _Call:
         return _perform_there, self._arguments
 
 
-def _perform_there(needs: Needs, task: Task, bundle: Bundle, sliced: bool) -> bytes | str:
+def _perform_there(needs: Needs, task: Task[Report], bundle: Bundle, sliced: bool) -> bytes | str:
     """Runs on a Dask worker, which may have joined after the checks. Text is a refusal."""
     from distributed import get_worker
 
@@ -165,17 +164,17 @@ def _perform_there(needs: Needs, task: Task, bundle: Bundle, sliced: bool) -> by
     with tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True) as folder:
         try:
             root = Path(folder)
-            way = task.way._replace(
-                private=tuple((f"{root}{p}", old) for p, old in task.way.private)
-            )
-            here = replace(task, bot=_unpacked(task.bot, bundle, root), way=way)
+            here = replace(task, bot=_unpacked(task.bot, bundle, root))
+            if isinstance(here, RulesTask):
+                private = tuple((f"{root}{path}", old) for path, old in here.way.private)
+                here = replace(here, way=here.way._replace(private=private))
             future = workers.submit(here, _Slicer() if sliced else None)
             while not wait([future], _POLL_SECONDS).done:
                 if _is_abandoned():
                     raise CancelledError
             report = future.result()
             report.observed.move(folder, "")
-            return protocol.encode(report)
+            return pickle.dumps(report)
         finally:
             workers.close()
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from arena.engine.agent import Forfeit, GuessOrForfeit, ShortcutFails
 from arena.engine.match import seeds_of
-from arena.engine.settings import Settings
+from arena.engine.settings import Limits, Settings
 from arena.engine.ways import Exchange, Method, Observed, PlayMode, Seeds, slower
 from arena.game.games import Outcome
 from arena.game.rules import Rules
 from arena.runner.bot import Bot, Kind
 from arena.runner.local import Executor
-from arena.runner.protocol import MAX_KILLS, Task, TaskReport
+from arena.runner.tasks import MAX_KILLS, PickTask, QuestionReport, QuestionTask, TaskReport
 from arena.support.waiting import first_done
 
 _WORTH_A_CORE = 200  # questions
@@ -62,6 +63,30 @@ class DuelAgent:
             reply_at = dict(zip(order, replies, strict=True))
             return [reply_at[at] for at in range(len(questions))]
 
+    def pick(self, trial: int) -> dict[str, Any] | Forfeit:
+        """Return a codemaker's weights. Raises Unsupported."""
+        if self.bot.kind is Kind.BROKEN:
+            return Forfeit(Outcome.LOAD_ERROR, self.bot.problem, self.bot.details)
+        seeds = self._seeds.setdefault(trial, seeds_of(self.settings.seed, trial))
+        while True:
+            task = PickTask(*self._entry, self.way, seeds, kernels=self.bot.kernels)
+            task = replace(task, spent_seconds=self._seconds)
+            try:
+                self._note(report := first_done([self.workers.submit(task)]).result())
+            except ShortcutFails as reason:
+                self.way = slower(self.way, self.observed)
+                if self.way.method < Method.EACH:
+                    continue
+                return Forfeit(Outcome.ERROR, f"It {reason}.")
+            return (
+                Forfeit(Outcome.ERROR, report.failure.message) if report.failure else report.weights
+            )
+
+    @property
+    def _entry(self) -> tuple[Bot, Limits, bool, Rules]:
+        """The fields with which each of its tasks begins."""
+        return self.bot, self.settings.limits, self.settings.sandbox, self.rules
+
     def _replies(self, questions: list[Exchange], seeds: Seeds) -> list[GuessOrForfeit]:
         replies = self._ask(questions, self.way, seeds)
         if self.way.method is Method.WALK and not self.bot.is_trusted:
@@ -77,8 +102,7 @@ class DuelAgent:
         cores = 1 if way.method is Method.ALONE else self.workers.slots
         size = max(-(-len(questions) // cores), _WORTH_A_CORE)
         parts = [questions[at : at + size] for at in range(0, len(questions), size)]
-        task = Task(self.bot, self.settings.limits, self.settings.sandbox, self.rules)
-        task = replace(task, way=way, seeds=seeds, spent_seconds=self._seconds)
+        task = QuestionTask(*self._entry, way, seeds, (), spent_seconds=self._seconds)
         running = [self.workers.submit(self._with(task, part)) for part in parts]
         replies: list[GuessOrForfeit] = []
         for part, future in zip(parts, running, strict=True):
@@ -95,10 +119,14 @@ class DuelAgent:
             replies += done
         return replies
 
-    def _with(self, task: Task, questions: list[Exchange]) -> Task:
+    def _with(self, task: QuestionTask, questions: list[Exchange]) -> QuestionTask:
         return replace(task, questions=tuple(questions), kernels=self.bot.kernels)
 
-    def _taken(self, report: TaskReport) -> list[GuessOrForfeit]:
+    def _taken(self, report: QuestionReport) -> list[GuessOrForfeit]:
+        self._note(report)
+        return report.replies
+
+    def _note(self, report: TaskReport) -> None:
         self.observed.add(report.observed)
         self._seconds += report.seconds
         self._kills += report.kills
@@ -109,6 +137,3 @@ class DuelAgent:
             raise Unsupported
         if report.objection:
             raise ShortcutFails(report.objection)
-        if report.failure:  # the supervisor itself was lost
-            return [Forfeit(Outcome.ERROR, report.failure.message, killed=True)]
-        return [r if isinstance(r, str) else Forfeit(Outcome(r[0]), *r[1:]) for r in report.replies]

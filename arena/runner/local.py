@@ -6,15 +6,16 @@ import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 
-from arena.engine.played import Failure
+from arena.engine.agent import Forfeit
 from arena.game.games import Games, Outcome
 from arena.runner import protocol, starting
 from arena.runner.bot import Bot
-from arena.runner.protocol import CheckIn, Fault, Instruction, Spared, Task, TaskReport
+from arena.runner.protocol import CheckIn, Fault, Instruction, Spared
+from arena.runner.tasks import PlayTask, Report, Task
 
 
 class Listener(Protocol):
@@ -34,16 +35,15 @@ class Executor(Protocol):
     @property
     def slots(self) -> int: ...
     def require(self, bots: list[Bot]) -> None: ...
-    def submit(self, task: Task, listener: Listener | None = None) -> Future[TaskReport]: ...
+    def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]: ...
     def close(self) -> None: ...
 
 
-def lost(task: Task, message: str) -> TaskReport:
-    """The report of a task that never gave one."""
-    games = task.games
-    if games is not None:
-        games = replace(games, outcomes=np.full_like(games.outcomes, Outcome.ERROR))
-    return TaskReport(games, Failure(Outcome.ERROR.label, message), kills=1)
+def lost(task: Task[Report], message: str) -> Report:
+    """Return the report of a task that never gave one."""
+    report = task.new_report()
+    report.fail(Forfeit(Outcome.ERROR, message, killed=True))
+    return report
 
 
 class LocalExecutor:
@@ -54,12 +54,12 @@ class LocalExecutor:
         self._threads = ThreadPoolExecutor(slots)
         self._lock = threading.Lock()
         self._supervisors: set[int] | None = set()  # the pipe to each; None once closed
-        self._unfinished: set[Future[TaskReport]] = set()
+        self._unfinished: set[Future[Any]] = set()
 
     def require(self, bots: list[Bot]) -> None:
         """What was found on this machine can run on it."""
 
-    def submit(self, task: Task, listener: Listener | None = None) -> Future[TaskReport]:
+    def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]:
         future = self._threads.submit(self._perform, task, listener)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
@@ -73,13 +73,13 @@ class LocalExecutor:
             self._supervisors = None
         self._threads.shutdown()
 
-    def _perform(self, task: Task, listener: Listener | None) -> TaskReport:
+    def _perform(self, task: Task[Report], listener: Listener | None) -> Report:
         report = self._attempt(task, listener)
-        if report.needs_kernels and (report.games is None or task.audit):
+        if report.needs_kernels and not isinstance(task, PlayTask):
             return replace(self._attempt(replace(task, kernels=True), listener), needs_kernels=True)
         return report
 
-    def _attempt(self, task: Task, listener: Listener | None) -> TaskReport:
+    def _attempt(self, task: Task[Report], listener: Listener | None) -> Report:
         with self._lock:
             if self._supervisors is None:
                 raise CancelledError
@@ -91,24 +91,25 @@ class LocalExecutor:
         try:
             with _start_supervisor(theirs_in, theirs_out, task.kernels):
                 try:
-                    # The games come second: a worker is forked before its supervisor knows them.
+                    # The secrets come second: a worker is forked before its supervisor knows them.
                     surroundings = (starting.environment(), Path.cwd())
-                    protocol.send_down(sending, (replace(task, games=None), *surroundings))
-                    protocol.send_down(sending, task.games)
+                    blank, secrets = task.split()
+                    protocol.send_down(sending, (blank, *surroundings))
+                    protocol.send_down(sending, secrets)
                 finally:
                     os.close(sending)
                 while True:
-                    match protocol.decode(protocol.receive(incoming)):
+                    match protocol.receive_down(incoming):
                         case CheckIn() as news:
                             self._instruct(outgoing, news, listener)
-                        case Spared(games) if listener and task.games:
+                        case Spared(games) if listener and isinstance(task, PlayTask):
                             kept = ~np.isin(task.games.secrets, games.secrets)
-                            task = replace(task, games=task.games.take(kept))
+                            task = cast(Task[Report], replace(task, games=task.games.take(kept)))
                             listener.take_spared(games)
                         case Fault(traceback):
                             raise RuntimeError(f"A supervisor failed:\n{traceback}")
-                        case TaskReport() as report:
-                            return report
+                        case report:
+                            return cast(Report, report)
         except (EOFError, ConnectionError):
             if self._supervisors is None:
                 raise CancelledError from None

@@ -14,7 +14,7 @@ import numpy as np
 
 from arena.engine.agent import ShortcutFails
 from arena.engine.played import Trial
-from arena.engine.settings import Settings
+from arena.engine.settings import Limits, Settings
 from arena.engine.ways import Audit, Audited, Method, Observed, PlayMode, Seeds
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
@@ -22,7 +22,8 @@ from arena.game.rules import Rules
 from arena.runner.bot import Bot, Kind
 from arena.runner.local import Executor
 from arena.runner.log import log_for
-from arena.runner.protocol import MAX_KILLS, CheckIn, Instruction, Task, TaskReport
+from arena.runner.protocol import CheckIn, Instruction
+from arena.runner.tasks import MAX_KILLS, AuditTask, PlayReport, PlayTask
 from arena.support.waiting import first_done
 
 # Each task starts the bot again. If that takes this long, make at most one task for each core.
@@ -63,15 +64,16 @@ class ExecutorMatchRunner:
     _kernels: bool = False
     _started_in: int = 0  # the second in which the last trial started
 
-    def task(self, games: Games, way: PlayMode, seeds: Seeds) -> Task:
-        limits, sandbox = self.settings.limits, self.settings.sandbox
-        kernels = self._kernels or self.bot.kernels
-        return Task(self.bot, limits, sandbox, self.rules, games, way, seeds, kernels)
+    @property
+    def _entry(self) -> tuple[Bot, Limits, bool, Rules]:
+        """The fields with which each of its tasks begins."""
+        return self.bot, self.settings.limits, self.settings.sandbox, self.rules
 
     def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
         self._let_the_clock_tick()
         self._started_in = int(time.time())
-        task = self.task(Games.unplayed(secrets), way, seeds)
+        kernels = self._kernels or self.bot.kernels
+        task = PlayTask(*self._entry, way, seeds, Games.unplayed(secrets), kernels=kernels)
         with self._admitted(way) as alone:
             reports = _Dealer(task, self.workers, self.progress, alone).play()
         for report in reports:
@@ -83,7 +85,8 @@ class ExecutorMatchRunner:
 
     def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
         self._let_the_clock_tick()
-        task = replace(self.task(games, way, seeds), audit=audit)
+        kernels = self._kernels or self.bot.kernels
+        task = AuditTask(*self._entry, way, seeds, games, audit, kernels=kernels)
         with self._admitted(way):
             report = first_done([self.workers.submit(task)]).result()
         if report.objection:
@@ -101,8 +104,8 @@ class ExecutorMatchRunner:
         if self.bot.kind is Kind.PROGRAM or self.observed.read_time:
             time.sleep(max(0, self._started_in + 1.01 - time.time()))
 
-    def _trial(self, reports: list[TaskReport]) -> Trial:
-        games = Games.joined([report.games for report in reports if report.games is not None])
+    def _trial(self, reports: list[PlayReport]) -> Trial:
+        games = Games.joined([report.games for report in reports])
         index = self.rules.secrets.table.index
         failures = [report.failure for report in reports if report.failure]
         failure = min(failures, key=lambda each: index(each.secret or ""), default=None)
@@ -131,22 +134,21 @@ class _Dealer:
     """Work stealing for one trial: while a core is idle, a running task spares half its games."""
 
     def __init__(
-        self, task: Task, workers: Executor, progress: Callable[[int], None], alone: bool
+        self, task: PlayTask, workers: Executor, progress: Callable[[int], None], alone: bool
     ) -> None:
         self._task = task
         self._workers = workers
         self._progress = progress
         self._slots = 1 if alone else workers.slots
         self._lock = threading.RLock()
-        self._running: dict[Future[TaskReport], _Share] = {}
+        self._running: dict[Future[PlayReport], _Share] = {}
         self._shares: list[_Share] = []
         self._spares = 0
         self._kills = 0
         self._over = False
 
-    def play(self) -> list[TaskReport]:
+    def play(self) -> list[PlayReport]:
         """Each report returned holds only finished games."""
-        assert self._task.games is not None
         each = self._task.way.method is Method.EACH
         self.deal(self._task.games, self._slots if each else 1)
         reports = []
@@ -158,13 +160,12 @@ class _Dealer:
                 self._collect(report)
         return reports
 
-    def _collect(self, report: TaskReport) -> None:
+    def _collect(self, report: PlayReport) -> None:
         self._kills += report.kills
         self._over |= bool(report.gave_up or report.objection or report.unsupported)
         self._over |= self._kills >= MAX_KILLS
         self._task = replace(self._task, kernels=self._task.kernels or report.needs_kernels)
-        if (games := report.games) is None:
-            return
+        games = report.games
         pending = games.outcomes == Outcome.PENDING
         if self._over:
             games.outcomes[pending] = Outcome.SKIPPED
@@ -190,7 +191,6 @@ class _Dealer:
         """About equal parts, with the games that wait on one history together."""
         if parts <= 1:
             return [games]
-        assert self._task.rules
         each = self._task.way.method is Method.EACH
         waiting_on = np.arange(len(games)) if each else games.open_histories(self._task.rules)
         # The histories are dealt from the largest down, to the parts back and forth: 0 1 2 2 1 0.

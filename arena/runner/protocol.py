@@ -1,52 +1,27 @@
 """Every message between Arena's processes. docs/architecture.md draws them.
 
-What goes down towards a bot is pickled. What comes up is plain data that is checked on arrival,
-since a bot can write whatever it likes. A script's worker imports this, so it must not load numpy.
+What comes up from a worker is plain data that is checked on arrival, since a bot can write whatever
+it likes. All else is pickled. A script's worker imports this, so it must not load numpy.
 """
 
 from __future__ import annotations
 
 import json
-import math
 import os
 import pickle
 import struct
-from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from arena.engine.ways import Audit, Exchange, Method, Observed, PlayMode, Seeds
+from arena.engine.ways import Exchange, Observed, PlayMode, Seeds
 
 if TYPE_CHECKING:
     from arena.engine.agent import Positions
-    from arena.engine.played import Failure
-    from arena.engine.settings import Limits
     from arena.game.games import Games
     from arena.game.rules import Rules
     from arena.runner.bot import Bot
     from arena.runner.dialogue import Alphabet
 
-MAX_KILLS = 5
-
-# From the caller to a supervisor: a Task, then its Games, then an Instruction for each CheckIn.
-
-
-@dataclass(frozen=True)
-class Task:
-    """Play on the pending games, or audit finished ones. With no rules, list what a file holds."""
-
-    bot: Bot
-    limits: Limits
-    sandbox: bool
-    rules: Rules | None = None
-    games: Games | None = None
-    way: PlayMode = PlayMode(Method.WALK)  # noqa: RUF009 (it is a tuple)
-    seeds: Seeds = Seeds(0, 0)  # noqa: RUF009
-    kernels: bool = False  # in a worker that has the toolkit's kernels loaded
-    spent_seconds: float = 0  # of the match's time
-    kills_left: int = MAX_KILLS
-    audit: Audit | None = None
-    questions: tuple[Exchange, ...] = ()  # in place of games: for a codemaker, or in a duel
-    trying_dialect: bool = False  # give up soon on a program that doesn't understand
+# From the caller to a supervisor: a Task (see tasks.py), then an Instruction for each CheckIn.
 
 
 class Instruction(NamedTuple):
@@ -55,7 +30,7 @@ class Instruction(NamedTuple):
     spent_seconds: float = 0  # of the match's time, by all other tasks
 
 
-# From a supervisor to the caller: any number of CheckIn and Spared, then a TaskReport or a Fault.
+# From a supervisor to the caller: any number of CheckIn and Spared, then a report or a Fault.
 
 
 class CheckIn(NamedTuple):
@@ -72,31 +47,6 @@ class Spared(NamedTuple):
 class Fault(NamedTuple):
     traceback: str
 
-
-@dataclass
-class TaskReport:
-    games: Games | None = None
-    failure: Failure | None = None  # that of the first secret
-    provided: dict[str, Any] | None = None  # by the bot's file, where the task had no rules
-    replies: list[Any] = field(default_factory=list)  # to its questions: text, or a Forfeit
-    unsupported: bool = False
-    needs_kernels: bool = False  # send the task again, to a worker that has them
-    objection: str = ""  # why this way of playing won't do
-    audited: int = 0  # games
-    difference: str = ""  # what the audit found
-    observed: Observed = field(default_factory=Observed)
-    kills: int = 0
-    gave_up: bool = False  # nothing more of this match can be played
-    seconds: float = 0
-    load_cpu: float = 0
-    play_cpu: float = 0
-    log: str = ""
-    # Of a program's last game: what it printed before each line that it was sent, and at the end.
-    printed: list[str] = field(default_factory=list)
-    waits: bool = False  # and whether it was left waiting for input
-
-
-ToCaller = CheckIn | Spared | Fault | TaskReport
 
 # From a supervisor to a worker: an Assignment, and then Positions for a walk, or else Play.
 
@@ -148,6 +98,12 @@ class Listed(NamedTuple):
     listing: dict  # type: ignore[type-arg]
 
 
+class Picked(NamedTuple):
+    """The secrets of a codemaker that does not adapt, each with its weight."""
+
+    weights: dict  # type: ignore[type-arg]
+
+
 class Guessed(NamedTuple):
     text: str
 
@@ -191,7 +147,7 @@ class NeedsKernels(NamedTuple):
 
 FromWorker = (
     Started | Loaded | Listed | Guessed | Failed | Wasted | Replayed | Differs | Died | Saw
-) | (Objection | NeedsKernels)
+) | (Picked | Objection | NeedsKernels)
 
 _FROM_WORKER: dict[str, Any] = {kind.__name__: kind for kind in FromWorker.__args__}
 _LENGTH = struct.Struct("<Q")
@@ -233,42 +189,6 @@ def observed_from(data: dict[str, Any]) -> Observed:
     if not all(type(value) in (bool, dict) for value in data.values()):
         raise TypeError(data)
     return observed
-
-
-def encode(message: ToCaller) -> bytes:
-    """A line of JSON, and then any games as bare arrays."""
-    plain = (
-        {each.name: getattr(message, each.name) for each in fields(message)}
-        if isinstance(message, TaskReport)
-        else message._asdict()
-    )
-    games = plain.pop("games", None)
-    arrays = [] if games is None else list(vars(games).values())
-    layout = [(array.dtype.str, array.shape) for array in arrays]
-    head = json.dumps([type(message).__name__, plain, layout], default=asdict).encode()
-    return b"".join([head, b"\n", *(array.tobytes() for array in arrays)])
-
-
-def decode(data: bytes) -> ToCaller:
-    """Not by np.load: that parses Python, which some versions of 3.11 can't do on two threads."""
-    import numpy as np
-
-    from arena.engine.played import Failure
-    from arena.game.games import Games
-
-    offset = data.index(b"\n") + 1
-    name, plain, layout = json.loads(data[:offset])
-    arrays = []
-    for kind, shape in layout:
-        arrays.append(np.frombuffer(data, kind, math.prod(shape), offset).reshape(shape).copy())
-        offset += arrays[-1].nbytes
-    if arrays:
-        plain["games"] = Games(*arrays)
-    if name == TaskReport.__name__:
-        plain["failure"] = plain["failure"] and Failure(**plain["failure"])
-        plain["observed"] = observed_from(plain["observed"])
-    message: ToCaller = {kind.__name__: kind for kind in ToCaller.__args__}[name](**plain)
-    return message
 
 
 def write_all(descriptor: int, data: bytes) -> None:

@@ -13,7 +13,7 @@ from arena.game.rules import Rules
 from arena.plugins import naming
 from arena.runner.bot import Bot, Kind
 from arena.runner.local import Executor
-from arena.runner.protocol import Task, TaskReport
+from arena.runner.tasks import ListReport, ListTask
 from arena.runner.worker.loading import checked_traits
 from arena.store.records import encodable
 from arena.support import files, names
@@ -60,10 +60,10 @@ def opened(bots: Sequence[Bot], settings: Settings, workers: Executor) -> list[l
 
 def look_into(
     bots: Sequence[Bot], settings: Settings, workers: Executor
-) -> dict[tuple[str, ...], TaskReport]:
+) -> dict[tuple[str, ...], ListReport]:
     unopened = {_contents(bot): bot for bot in bots if bot.kind is Kind.FILE}
     looks = {
-        key: workers.submit(Task(bot, settings.limits, settings.sandbox))
+        key: workers.submit(ListTask(bot, settings.limits, settings.sandbox))
         for key, bot in unopened.items()
     }
     return {key: first_done([look]).result() for key, look in looks.items()}
@@ -74,7 +74,7 @@ def _contents(bot: Bot) -> tuple[str, ...]:
     return bot.target, bot.function, bot.adapter
 
 
-def _expanded(entry: Entry, reports: dict[tuple[str, ...], TaskReport]) -> list[Bot]:
+def _expanded(entry: Entry, reports: dict[tuple[str, ...], ListReport]) -> list[Bot]:
     bots = []
     for bot in entry.bots:
         bots += _held_by(bot, reports[_contents(bot)], entry) if bot.kind is Kind.FILE else [bot]
@@ -111,7 +111,7 @@ _FOR_A_CODEMAKER = (
 )
 
 
-def _held_by(file: Bot, report: TaskReport, entry: Entry) -> list[Bot]:
+def _held_by(file: Bot, report: ListReport, entry: Entry) -> list[Bot]:
     def broken(why: str, details: str = "") -> list[Bot]:
         name = entry.only or file.name or file.function
         return [
@@ -143,7 +143,7 @@ def _held_by(file: Bot, report: TaskReport, entry: Entry) -> list[Bot]:
     ]
 
 
-def makers_in(file: Bot, report: TaskReport) -> list[Bot]:
+def makers_in(file: Bot, report: ListReport) -> list[Bot]:
     return [
         replace(file, position=position, is_maker=True, **checked_traits(traits))
         for position, traits in enumerate((report.provided or {}).get("makers", ()))

@@ -1,7 +1,6 @@
 """Codemakers against stored games. One picks secrets by weight, or a path down each tree."""
 
 import contextlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -72,12 +71,11 @@ class Maker:
         return self._picked
 
     def _pick(self, trial: int) -> Weights:
-        [reply] = self.consult([()], trial)
-        if isinstance(reply, Forfeit):
-            raise MakerFails(reply.message)
+        picked = self.consult.pick(trial)
+        if isinstance(picked, Forfeit):
+            raise MakerFails(picked.message)
         weights = np.zeros(self.rules.secret_count)
-        with contextlib.suppress(ValueError, TypeError, AttributeError, RecursionError):
-            picked = json.loads(reply)
+        with contextlib.suppress(ValueError, TypeError, OverflowError):
             places = self.rules.secrets.table.find(list(picked))
             if NOT_FOUND in places:
                 try:

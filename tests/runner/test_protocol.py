@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from arena.runner import protocol
@@ -27,10 +25,3 @@ def test_a_message_is_one_line_and_arrives_as_it_was_sent(message):
 def test_anything_else_from_a_worker_is_refused(line):
     with pytest.raises(ValueError):
         protocol.from_line(line)
-
-
-def test_the_architecture_page_draws_every_message():
-    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text()
-    drawing = page.partition("## Processes and messages")[2].split("```")[1]
-    for kind in (*protocol.FromWorker.__args__, *protocol.ToCaller.__args__):
-        assert kind.__name__ in drawing

@@ -8,14 +8,15 @@ import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from arena.engine.agent import Forfeit
 from arena.game.games import Outcome
 from arena.runner import folders, processes, sandbox
 from arena.runner.bot import BUILT, Bot, digest_of
 from arena.runner.log import KEPT_BYTES
-from arena.runner.protocol import Task
 from arena.runner.supervisor.watchdog import Watchdog
+from arena.runner.tasks import Task
 from arena.support.file_locks import file_lock
 from arena.support.text import shorten
 from arena.toolkit import loader
@@ -28,7 +29,7 @@ class NotBuilt(Exception):
         self.forfeit = Forfeit(Outcome.LOAD_ERROR, message, output, final=True)
 
 
-def built(task: Task, watchdog: Watchdog) -> Bot:
+def built(task: Task[Any], watchdog: Watchdog) -> Bot:
     """The bot with its program ready to start. Raises NotBuilt."""
     bot = task.bot
     for program in (*bot.build[:1], *bot.command[:1]):
@@ -82,7 +83,7 @@ def _products_still_there(bot: Bot, out: Path, in_place: bool) -> dict[str, str]
     return products if all(digest_of(path) == products[path] for path in products) else None
 
 
-def _build(task: Task, out: Path, watchdog: Watchdog) -> dict[str, str]:
+def _build(task: Task[Any], out: Path, watchdog: Watchdog) -> dict[str, str]:
     """Returns a digest of each file that it made."""
     bot = task.bot
     assert bot.folder

@@ -6,11 +6,13 @@ import queue
 import shutil
 import threading
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from arena.game.games import Games
 from arena.runner import processes, protocol
-from arena.runner.protocol import CheckIn, Instruction, ToCaller
+from arena.runner.protocol import CheckIn, Fault, Instruction, Spared
+from arena.runner.tasks import TaskReport
+
+ToCaller = CheckIn | Spared | Fault | TaskReport
 
 
 class Caller:
@@ -21,11 +23,11 @@ class Caller:
         self._instructions: queue.SimpleQueue[Instruction] = queue.SimpleQueue()
         self._leaving = threading.Lock()
 
-    def receive_games(self) -> Games | None:
-        """From here on a thread listens, and the supervisor leaves if the caller does."""
-        games: Games | None = protocol.receive_down(self._incoming)
+    def receive_secrets(self) -> dict[str, Any]:
+        """Return the task's secret fields. From now on the supervisor leaves if the caller does."""
+        secrets: dict[str, Any] = protocol.receive_down(self._incoming)
         threading.Thread(target=self._listen, daemon=True).start()
-        return games
+        return secrets
 
     def _listen(self) -> None:
         with contextlib.suppress(EOFError):
@@ -34,7 +36,7 @@ class Caller:
         self.leave()
 
     def say(self, message: ToCaller) -> None:
-        protocol.send(self._outgoing, protocol.encode(message))
+        protocol.send_down(self._outgoing, message)
 
     def check_in(self, news: CheckIn) -> Instruction:
         self.say(news)

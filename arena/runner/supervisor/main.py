@@ -6,23 +6,33 @@ import traceback
 import uuid
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
+from typing import Any, TypeVar
 
 from arena.engine.agent import Diverged, Forfeit, ShortcutFails
-from arena.engine.played import Failure
 from arena.engine.ways import Method
-from arena.game.games import Games
 from arena.runner import folders, processes, protocol
 from arena.runner.bot import Kind
 from arena.runner.log import log_for
-from arena.runner.protocol import Fault, Task, TaskReport
+from arena.runner.protocol import Fault, Listed, Picked, Play
 from arena.runner.supervisor import building, playing
 from arena.runner.supervisor.caller import Caller
 from arena.runner.supervisor.program_agent import ProgramAgent
 from arena.runner.supervisor.python_agent import Interrupted, PythonAgent
 from arena.runner.supervisor.watchdog import Watchdog
 from arena.runner.supervisor.worker_process import WorkerProcess
+from arena.runner.tasks import (
+    AuditTask,
+    ListTask,
+    PickTask,
+    PlayTask,
+    QuestionTask,
+    RulesTask,
+    Task,
+    TaskReport,
+    way_of,
+)
+
+AnyTask = TypeVar("AnyTask", bound=Task[Any])
 
 
 def supervise(incoming: int, outgoing: int, may_fork: bool) -> None:
@@ -42,42 +52,38 @@ def supervise(incoming: int, outgoing: int, may_fork: bool) -> None:
         caller.leave(Fault(traceback.format_exc()))
 
 
-def _perform(task: Task, may_fork: bool, scratch: Path, caller: Caller) -> TaskReport:
-    report, watchdog, log, bot = TaskReport(), Watchdog(task), log_for(task.bot), task.bot
+def _perform(task: Task[Any], may_fork: bool, scratch: Path, caller: Caller) -> TaskReport:
+    watchdog, log, bot = Watchdog(task), log_for(task.bot), task.bot
     log_output, log_pipe = os.pipe()
-    is_program = bot.kind is Kind.PROGRAM or (bot.talks and task.way.method > Method.REPLAY)
-    if task.rules:
+    is_program = bot.kind is Kind.PROGRAM or (bot.talks and way_of(task).method > Method.REPLAY)
+    if isinstance(task, RulesTask):
         # Made once, before the fork, for the supervisor and the worker alike.
         _ = task.rules.secrets.table.text, task.rules.legal_guesses.table.text
     if not is_program:
         task = _in_private_folder(task, scratch)
         worker = WorkerProcess(task, log_pipe, scratch)
         worker.start(may_fork)
-    games = caller.receive_games()
+    task = replace(task, **caller.receive_secrets())
+    report: TaskReport = task.new_report()
     watchdog.start()
     draining = log.drain(log_output)
     agent: ProgramAgent | PythonAgent
-    if is_program and task.rules and games is not None:
+    if is_program:
+        assert isinstance(task, RulesTask)
         try:
-            task = _in_private_folder(replace(task, bot=building.built(task, watchdog)), scratch)
+            task = replace(task, bot=building.built(task, watchdog))
         except building.NotBuilt as error:
-            return _not_built(task, games, error.forfeit)
-        assert task.rules
-        agent = ProgramAgent(task, task.rules, watchdog, report, log_pipe, scratch)
+            report.fail(error.forfeit)
+            report.log = error.forfeit.traceback
+            if isinstance(task, PlayTask) and report.failure:
+                first = task.rules.secrets[int(task.games.secrets.min())]
+                report.failure = replace(report.failure, secret=first)
+            return report
+        agent = ProgramAgent(_in_private_folder(task, scratch), watchdog, report, log_pipe, scratch)
     else:
         agent = PythonAgent(task, worker, watchdog, report)
     try:
-        if task.questions:
-            assert isinstance(agent, PythonAgent)
-            playing.consult(task, agent, watchdog, report)
-        elif task.rules is None or games is None:
-            assert isinstance(agent, PythonAgent)
-            _list(agent, report)
-        elif task.audit is None:
-            playing.play(task, task.rules, games, agent, watchdog, report, caller, log_pipe)
-        else:
-            audited = playing.audit(task, task.rules, games, agent, watchdog)
-            report.audited, report.difference = audited
+        _carry_out(task, agent, watchdog, report, caller, log_pipe)
     except Diverged as diverged:
         report.objection = f"does not repeat itself ({diverged})"
     except ShortcutFails as objection:
@@ -93,29 +99,40 @@ def _perform(task: Task, may_fork: bool, scratch: Path, caller: Caller) -> TaskR
     return report
 
 
-def _in_private_folder(task: Task, scratch: Path) -> Task:
+def _carry_out(
+    task: Task[Any],
+    agent: ProgramAgent | PythonAgent,
+    watchdog: Watchdog,
+    report: Any,
+    caller: Caller,
+    log: int,
+) -> None:
+    """Do what is particular to each type of task. `report` is of the type that goes with it."""
+    match task, agent:
+        case PlayTask() as task, _:
+            playing.play(task, agent, watchdog, report, caller, log)
+        case AuditTask() as task, _:
+            report.audited, report.difference = playing.audit(task, agent, watchdog)
+        case QuestionTask() as task, PythonAgent() as agent:
+            playing.consult(task, agent, watchdog, report)
+        case ListTask(), PythonAgent() as agent:
+            if isinstance(listed := agent.only_reply(Listed), Forfeit):
+                report.fail(listed)
+            else:
+                report.provided = listed.listing
+        case PickTask(), PythonAgent() as agent:
+            if isinstance(picked := agent.only_reply(Picked, Play((), frozenset())), Forfeit):
+                report.fail(picked)
+            else:
+                report.weights = picked.weights
+
+
+def _in_private_folder(task: AnyTask, scratch: Path) -> AnyTask:
     """In the sandbox every folder is private already."""
-    if not task.way.private or task.sandbox:
+    if not (written := way_of(task).private) or task.sandbox:
         return task
     scratch.mkdir(mode=0o700, exist_ok=True)
-    return replace(task, bot=folders.mirrored(task.bot, dict(task.way.private), scratch / "folder"))
-
-
-def _list(agent: PythonAgent, report: TaskReport) -> None:
-    if isinstance(listing := agent.listing(), Forfeit):
-        report.failure = Failure(
-            listing.outcome.label, listing.message, traceback=listing.traceback
-        )
-    else:
-        report.provided = listing
-
-
-def _not_built(task: Task, games: Games, forfeit: Forfeit) -> TaskReport:
-    assert task.rules
-    games.outcomes[:] = forfeit.outcome
-    secret = task.rules.secrets[int(np.min(games.secrets))]
-    failure = Failure(forfeit.outcome.label, forfeit.message, secret, traceback=forfeit.traceback)
-    return TaskReport(games, failure, gave_up=True, log=forfeit.traceback)
+    return replace(task, bot=folders.mirrored(task.bot, dict(written), scratch / "folder"))
 
 
 if __name__ == "__main__":

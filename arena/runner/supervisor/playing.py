@@ -12,12 +12,12 @@ from arena.engine.audit import differences
 from arena.engine.walk import Walk
 from arena.engine.ways import Audited, Method
 from arena.game.games import Games
-from arena.game.rules import Rules
-from arena.runner.protocol import CheckIn, Spared, Task, TaskReport
+from arena.runner.protocol import CheckIn, Spared
 from arena.runner.supervisor.caller import Caller
 from arena.runner.supervisor.program_agent import ProgramAgent
 from arena.runner.supervisor.python_agent import PythonAgent
 from arena.runner.supervisor.watchdog import Watchdog
+from arena.runner.tasks import AuditTask, PlayReport, PlayTask, QuestionReport, QuestionTask
 
 _CHECK_IN_SECONDS = 0.05
 # Another task is worth starting for this much work, and not before this much has been done.
@@ -33,7 +33,7 @@ class _Clocked:
     """An agent under the match's clock. It also heads each game of an independent bot's log."""
 
     agent: ProgramAgent | PythonAgent
-    task: Task
+    task: PlayTask
     watchdog: Watchdog
     games: Games
     log: int
@@ -48,7 +48,7 @@ class _Clocked:
         if not self.task.bot.independent:
             return self.agent.guess(positions, revisited)
         secret = positions.candidates.item(0)
-        if not positions.depth and self.task.rules:
+        if not positions.depth:
             os.write(self.log, f"--- The secret {self.task.rules.secrets[secret]}\n".encode())
         replies = self.agent.guess(positions, revisited)
         self.games.wasted[self.games.secrets == secret] = self.agent.wasted
@@ -59,18 +59,16 @@ class _Clocked:
 
 
 def play(
-    task: Task,
-    rules: Rules,
-    games: Games,
+    task: PlayTask,
     agent: ProgramAgent | PythonAgent,
     watchdog: Watchdog,
-    report: TaskReport,
+    report: PlayReport,
     caller: Caller,
     log: int,
 ) -> None:
     """Play until no game is left, or those that are must go back to the caller."""
-    method = task.way.method
-    walk = Walk(rules, games, task.limits.moves, method)
+    method, games = task.way.method, task.games
+    walk = Walk(task.rules, games, task.limits.moves, method)
     kept = np.ones(len(games), bool)
     checked_in, reported, start_seconds, stopping = 0.0, 0, None, False
     try:
@@ -100,13 +98,13 @@ def play(
                 return
     finally:
         report.games, report.failure = games.take(kept), walk.failure
+        if isinstance(agent, ProgramAgent):
+            report.printed, report.waits = agent.printed, agent.waits
 
 
-def audit(
-    task: Task, rules: Rules, games: Games, agent: ProgramAgent | PythonAgent, watchdog: Watchdog
-) -> Audited:
+def audit(task: AuditTask, agent: ProgramAgent | PythonAgent, watchdog: Watchdog) -> Audited:
     """As many of the games as there is time for."""
-    assert task.audit
+    rules, games = task.rules, task.games
     allowed, first = max(task.audit.seconds, _LEAST_AUDIT_SECONDS), 0.0
     # A program's games were ordinary already, and all that is left to try is another seed.
     only_a_probe = bool(task.bot.command) and not task.audit.doubtful
@@ -130,7 +128,9 @@ def audit(
     return Audited(done)
 
 
-def consult(task: Task, agent: PythonAgent, watchdog: Watchdog, report: TaskReport) -> None:
+def consult(
+    task: QuestionTask, agent: PythonAgent, watchdog: Watchdog, report: QuestionReport
+) -> None:
     """Ask the task's questions in their order, until one kills the bot."""
     # For each question, the moves at which later ones branch off it. Worked out from the last.
     revisited = [frozenset[int]()]

@@ -6,20 +6,20 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from arena.engine.agent import Diverged, Forfeit, GuessOrForfeit, Positions
 from arena.game.feedback import Turn
 from arena.game.games import Outcome
 from arena.game.referee import as_code
-from arena.game.rules import Rules
 from arena.runner import folders, processes, sandbox
 from arena.runner.bot import Bot, Kind
 from arena.runner.dialogue import Dialogue
-from arena.runner.protocol import Task, TaskReport
 from arena.runner.supervisor.setting import alphabet_of, bot_environment
 from arena.runner.supervisor.terminal import Terminal
 from arena.runner.supervisor.waiting import Waiting
 from arena.runner.supervisor.watchdog import Watchdog
+from arena.runner.tasks import PlayTask, RulesTask, TaskReport
 from arena.support.files import reason
 
 # After the win a program gets this long to exit, until it has failed to a few times.
@@ -42,16 +42,18 @@ class ProgramAgent:
 
     def __init__(
         self,
-        task: Task,
-        rules: Rules,
+        task: RulesTask[Any],
         watchdog: Watchdog,
         report: TaskReport,
         log: int,
         scratch: Path,
     ) -> None:
         self._task = task
-        self._rules = rules
-        self._alphabet = alphabet_of(rules)
+        self.printed: list[str] = []  # in the last game, before each line that it was sent
+        self.waits = False  # it was left waiting for input
+        self._on_trial = isinstance(task, PlayTask) and task.trying_dialect
+        self._rules = task.rules
+        self._alphabet = alphabet_of(task.rules)
         self._watchdog = watchdog
         self._report = report
         self._log = log
@@ -98,7 +100,7 @@ class ProgramAgent:
         self._scratch.renew()
         self._terminal = terminal = Terminal(self._log, self._task.bot.dialect.takes_turns)
         self._dialogue = Dialogue(self._alphabet, self._task.bot.dialect, self._note)
-        self._report.printed = self._dialogue.printed
+        self.printed = self._dialogue.printed
         try:
             self._process = subprocess.Popen(
                 self._command,
@@ -123,7 +125,7 @@ class ProgramAgent:
     def _move(self, history: tuple[Turn, ...]) -> GuessOrForfeit:
         recent = [turn.guess for turn in history[-_MOST_REPEATS_ON_TRIAL:]]
         repeats_itself = len(recent) == _MOST_REPEATS_ON_TRIAL and len(set(recent)) == 1
-        if self._task.trying_dialect and repeats_itself:
+        if self._on_trial and repeats_itself:
             self._end()
             return Forfeit(Outcome.ERROR, "It makes the same guess again and again.")
         if history:
@@ -141,7 +143,7 @@ class ProgramAgent:
     def _listen(self) -> GuessOrForfeit | None:
         """Talk until there is a guess. None if the program ends without one."""
         dialogue, terminal = self._dialogue, self._terminal
-        on_trial, takes_turns = self._task.trying_dialect, self._task.bot.dialect.takes_turns
+        on_trial, takes_turns = self._on_trial, self._task.bot.dialect.takes_turns
         while dialogue.unsent and not takes_turns:
             terminal.write(dialogue.next_line())
         pause, still_since, heard = 0.0, None, 0
@@ -173,7 +175,7 @@ class ProgramAgent:
                 terminal.write(dialogue.next_line())
                 pause, still_since = 0, None
             elif state and still >= _patience_with(state, on_trial):
-                self._report.waits = True
+                self.waits = True
                 # Before any guess the secret has no say, so every other game would wait as long.
                 final = state is not Waiting.SURELY and not self._has_guessed
                 message = "It waits for input without having guessed."

@@ -2,7 +2,7 @@
 
 import math
 import time
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.engine.agent import Diverged, Forfeit, GuessOrForfeit, Positions, ShortcutFails
 from arena.engine.walk import out_of_moves
@@ -10,9 +10,10 @@ from arena.engine.ways import Exchange, Method
 from arena.game.feedback import plain
 from arena.game.games import Outcome
 from arena.runner import processes, protocol, starting
-from arena.runner.protocol import FromWorker, Play, Task, TaskReport
+from arena.runner.protocol import FromWorker, Play
 from arena.runner.supervisor.watchdog import NO_GUESS_CAME, Watchdog
 from arena.runner.supervisor.worker_process import WorkerProcess
+from arena.runner.tasks import RulesTask, Task, TaskReport, way_of
 
 _MOST_POSITIONS = 8192
 _BATCH_SECONDS = 0.1
@@ -23,16 +24,21 @@ _LONGEST_TEXT = 4000
 _OUTCOMES = {each.label: each for each in (Outcome.ILLEGAL, Outcome.MEMORY, Outcome.LOAD_ERROR)}
 _NONSENSE = Forfeit(Outcome.ERROR, "It wrote to the referee's own pipe.", killed=True)
 
+Message = TypeVar("Message")
+
 
 class Interrupted(Exception):
     """The worker has said why the task ends here, and the report has that."""
 
 
 class PythonAgent:
-    def __init__(self, task: Task, worker: WorkerProcess, watchdog: Watchdog, report: TaskReport):
+    def __init__(
+        self, task: Task[Any], worker: WorkerProcess, watchdog: Watchdog, report: TaskReport
+    ):
         self.batch_size = 1
         self.wasted = 0  # in the current game
         self._task = task
+        self._method = way_of(task).method
         self._worker = worker
         self._watchdog = watchdog
         watchdog.if_late = "It did not load"
@@ -48,26 +54,25 @@ class PythonAgent:
         """Only a new supervisor, which knows no secret yet, can fork another worker."""
         return self._worker.running
 
-    def listing(self) -> dict[str, Any] | Forfeit:
-        """What the bot's file holds."""
-        self._begin(None)
+    def only_reply(self, kind: type[Message], order: Play | None = None) -> Message | Forfeit:
+        """Return the one message that the task asks for: a listing, or a codemaker's weights."""
+        self._begin(order)
         message = self._next()
-        if isinstance(message, protocol.Listed):
-            self._watchdog.disarm()
-            return message.listing
+        if isinstance(message, kind):
+            return self._watchdog.disarm() or message
         reply = self._as_reply(message)
         return reply if isinstance(reply, Forfeit) else _NONSENSE
 
     def guess(self, positions: Positions, revisited: frozenset[int]) -> list[GuessOrForfeit]:
-        if self._task.way.method is Method.WALK:
+        if self._method is Method.WALK:
             return self._ask_all(positions)
-        assert self._task.rules
+        assert isinstance(self._task, RulesTask)
         history = positions.history(self._task.rules, 0)
         return [self.reply_after(tuple((g, plain(answer)) for g, answer in history), revisited)]
 
     def reply_after(self, history: Exchange, revisited: frozenset[int]) -> GuessOrForfeit:
         goes_on = bool(history) and history[:-1] == self._history
-        if not goes_on and self._task.way.method > Method.REPLAY and self._ever_loaded:
+        if not goes_on and self._method > Method.REPLAY and self._ever_loaded:
             self._loaded = False
             if not starting.can_fork() and not self._task.bot.independent:
                 self._worker.stop()
@@ -145,7 +150,7 @@ class PythonAgent:
                 case protocol.NeedsKernels() if not self._task.kernels:
                     report.needs_kernels = True
                     raise Interrupted
-                case protocol.Objection(what) if self._task.way.method < Method.ALONE:
+                case protocol.Objection(what) if self._method < Method.ALONE:
                     raise ShortcutFails(what[:_LONGEST_TEXT])
                 case protocol.Differs(move, instead) if 0 <= move < len(self._history):
                     raise Diverged(self._history, move, instead[:200])

@@ -2,10 +2,11 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from arena.game.rules import Rules
 from arena.runner.dialogue import Alphabet
-from arena.runner.protocol import Task
+from arena.runner.tasks import RulesTask, Task
 
 
 def alphabet_of(rules: Rules) -> Alphabet:
@@ -15,9 +16,9 @@ def alphabet_of(rules: Rules) -> Alphabet:
     return Alphabet(rules.length, rules.symbols, rules.repeats, rules.leading_zero, words)
 
 
-def bot_environment(task: Task, scratch: Path) -> dict[str, str]:
+def bot_environment(task: Task[Any], scratch: Path) -> dict[str, str]:
     """ARENA_RULES and ARENA_SEED. A word list is too long for a variable, so it goes in a file."""
-    if task.rules is None:
+    if not isinstance(task, RulesTask):
         return {}
     rules = task.rules.settings()
     rules["symbols"] = task.bot.dialect.keys().get("symbols", rules["symbols"])

@@ -6,11 +6,12 @@ import os
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from arena.engine.agent import Forfeit
 from arena.game.games import Outcome
 from arena.runner import processes, sandbox
-from arena.runner.protocol import Task
+from arena.runner.tasks import RulesTask, Task
 
 _POLL_SECONDS = 0.02
 NO_GUESS_CAME = "No guess came"
@@ -19,7 +20,7 @@ NO_GUESS_CAME = "No guess came"
 class Watchdog:
     """Kills a bot that breaks a limit. The supervisor's blocked read then ends, and it asks why."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task[Any]) -> None:
         self._limits = task.limits
         self._sandboxed = task.sandbox
         self._started: float | None = None
@@ -28,7 +29,8 @@ class Watchdog:
         self._lock = threading.Lock()
         self._starved = 0.0  # seconds in which the bot was ready to run, and others had the cores
         self._scheduled: dict[Path, tuple[int, int]] = {}
-        self.spent_elsewhere = task.spent_seconds  # of the match's time
+        # How much of the match's time other tasks have used.
+        self.spent_elsewhere = task.spent_seconds if isinstance(task, RulesTask) else 0
         self.pid = 0  # the process that the supervisor started
         self.if_late = NO_GUESS_CAME  # how the message of a time-out begins
 

@@ -8,12 +8,14 @@ import time
 import traceback
 from collections import deque
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from arena.engine.ways import Seeds
 from arena.runner import processes, protocol, sandbox, starting
 from arena.runner.bot import Kind
-from arena.runner.protocol import Assignment, Task
+from arena.runner.protocol import Assignment
 from arena.runner.supervisor.setting import alphabet_of, bot_environment
+from arena.runner.tasks import QuestionTask, RulesTask, Task, way_of
 from arena.runner.worker.main import work
 from arena.toolkit import loader
 
@@ -22,9 +24,10 @@ _GRACE_SECONDS = 1
 
 
 class WorkerProcess:
-    def __init__(self, task: Task, log: int, scratch: Path) -> None:
+    def __init__(self, task: Task[Any], log: int, scratch: Path) -> None:
         self.pid = 0
         self._task = task
+        self._rules = task.rules if isinstance(task, RulesTask) else None
         self._log = log
         self._scratch = scratch
         self._environment = bot_environment(task, scratch)
@@ -41,7 +44,7 @@ class WorkerProcess:
         """Fork only while this process holds no secret and has no other thread."""
         task = self._task
         if task.kernels and (fork or task.sandbox):
-            loader.warm(task.rules)  # a sandbox can't keep what it compiles
+            loader.warm(self._rules)  # a sandbox can't keep what it compiles
         theirs_in, outgoing = os.pipe()
         incoming, theirs_out = os.pipe()
         self._pipes = incoming, outgoing
@@ -79,15 +82,15 @@ class WorkerProcess:
         scratch += [sandbox.SCRATCH, "/dev/shm"] if task.sandbox else []
         return Assignment(
             bot,
-            None if is_script else task.rules,
-            alphabet_of(task.rules) if is_script and task.rules else None,
-            task.way,
-            task.seeds,
+            None if is_script else self._rules,
+            alphabet_of(self._rules) if is_script and self._rules else None,
+            way_of(task),
+            task.seeds if isinstance(task, RulesTask) else Seeds(0, 0),
             task.kernels,
             starting.can_fork(),
             task.sandbox,
-            bool(task.questions),
-            tuple(scratch) if task.way.private else (),
+            isinstance(task, QuestionTask),
+            tuple(scratch) if way_of(task).private else (),
             self._environment,
             str(kernels) if kernels else None,
         )

@@ -1,7 +1,6 @@
 """Serves a codemaker, or a bot in a duel. `engine/rounds.py` says what each is told and says."""
 
 import itertools
-import json
 import math
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
@@ -55,7 +54,7 @@ def make(
     rules = job.rules
     assert rules
     if not job.bot.adapts:
-        replayer.ask(json.dumps(_weights(rules, maker(rules))))
+        replayer.end_with(protocol.Picked(_weights(rules, maker(rules))))
     history: History = ()
     said = ""
     while True:

@@ -74,6 +74,11 @@ class Replayer:
         self._link.say(Differs(len(self.history), "a failure") if on_the_way else failure)
         self._leave(self._link.order())
 
+    def end_with(self, message: protocol.FromWorker) -> NoReturn:
+        """Give the one reply that the task asks for, and exit."""
+        self._observer.report()
+        self._link.say_and_exit(message)
+
     def stop_if_over(self) -> None:
         """A bare `except:` has swallowed the end of the game, so from now on no game is unwound."""
         if self.is_over:
