@@ -28,7 +28,7 @@ CLASSES = {
     if inspect.isclass(value) and value.__module__.startswith("arena.")
 }
 # Arena's other modules use these, and the reference leaves them out.
-INTERNAL = {"Results.trials", "Rules.guess_list", "Rules.rule", "Rules.space", "Rules.word_list"}
+INTERNAL = {"Results.trial", "Rules.guess_list", "Rules.rule", "Rules.space", "Rules.word_list"}
 
 
 def hints(annotated):

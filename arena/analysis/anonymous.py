@@ -7,9 +7,10 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
+
 from arena.analysis.intervals import ROUGH_NOTE
 from arena.analysis.own_files import own_replay, record_at_home
-from arena.game.games import Games
 from arena.store.records import (
     BotRecord,
     DuelRow,
@@ -50,10 +51,10 @@ def only(results: Results, entrant: str) -> OwnView:
     aliases = (f"entrant-{number}" for number in itertools.count(1))
     names = dict(zip(others, (each for each in aliases if each != fold(kept)), strict=False))
     makers = _maker_aliases(results.record.makers)
-    games = {
-        (names.get(bot, bot), variant): trials if bot == kept else list(map(_no_guesses, trials))
-        for (bot, variant), trials in results.trials.items()
-    }
+    games = results.scan.with_columns(
+        pl.col("strategy").replace(names),
+        guesses=pl.when(strategy=kept).then("guesses").otherwise([]),
+    )
     return OwnView(
         _record(record_at_home(results), kept, list(names.values()), list(makers.values())),
         [row if row.strategy == kept else _row(row, names[row.strategy]) for row in rows],
@@ -63,11 +64,6 @@ def only(results: Results, entrant: str) -> OwnView:
         duels=_duels(results.duels, names),
         entrant=kept,
     )
-
-
-def _no_guesses(games: Games) -> Games:
-    """The games keep their numbers of moves."""
-    return Games(games.secrets, games.guesses[:, :0], games.outcomes, wasted=games.moves)
 
 
 def _board(results: Results, variant: str) -> list[Row]:

@@ -1,14 +1,12 @@
 """Two strategies of one run, or two runs, set against each other. Fields are the JSON's keys."""
 
-import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
+import polars as pl
 
 from arena.analysis.head_to_head import Odds, duel, race
-from arena.analysis.scores import UNSOLVED, MoveCounts, largest, scores_of
-from arena.analysis.trees import tree_of_match, why_no_tree
+from arena.analysis.scores import mean_moves, move_counts
+from arena.analysis.trees import why_no_tree
 from arena.coach.regret import Loss, regrets_of
 from arena.game.feedback import Turn
 from arena.game.games import NOT_PLAYED, Games
@@ -21,6 +19,7 @@ from arena.support.errors import InputError
 from arena.support.names import choose
 
 _SECRETS_SHOWN = 5
+_UNSOLVED = 2**31  # stands for the moves of an unsolved game, which so loses to every solved one
 
 
 @dataclass(frozen=True)
@@ -101,9 +100,9 @@ def compare_strategies(
     chosen = _chosen(variants, list(results.record.variants))
     rows = {(row.strategy, row.variant): row for row in results.rows}
     found = [
-        _comparison(results, rows[a, name], rows[b, name], scores, seconds, jobs)
-        for name, scores in scores_of(results).items()
-        if name in chosen and a in scores and b in scores
+        _comparison(results, rows[a, name], rows[b, name], seconds, jobs)
+        for name in results.record.variants
+        if name in chosen and rows[a, name].games and rows[b, name].games
     ]
     if not found:
         raise InputError(
@@ -124,49 +123,35 @@ def _differences(a: Row | None, b: Row | None) -> tuple[float | None, int | None
     return a.mean - b.mean, a.worst - b.worst
 
 
-def _comparison(
-    results: Results,
-    row_a: Row,
-    row_b: Row,
-    scores: Mapping[str, MoveCounts],
-    seconds: float,
-    jobs: int,
-) -> Comparison:
-    a, b, rules = scores[row_a.strategy], scores[row_b.strategy], results.rules[row_a.variant]
-    positions, proven = _own_losses(results, (row_a, row_b), seconds, jobs)
-    means_a, means_b = a.by_secret(), b.by_secret()
-    lead = np.minimum(means_b, UNSOLVED) - np.minimum(means_a, UNSOLVED)
-
-    def widest(sign: int) -> list[Difference]:
-        return [
-            Difference(a.secret(at), _finite(means_a.item(at)), _finite(means_b.item(at)))
-            for at in largest(sign * lead, _SECRETS_SHOWN)
-            if sign * lead[at] > 0
-        ]
-
+def _comparison(results: Results, a: Row, b: Row, seconds: float, jobs: int) -> Comparison:
+    variant, names = a.variant, list(dict.fromkeys([a.strategy, b.strategy]))
+    counts = move_counts(results, variant, names)
+    trees = [results.trial(row.strategy, variant) for row in (a, b)]
+    positions, proven = _own_losses(results, (a, b), trees, seconds, jobs)
+    a_better, b_better = _widest_leads(counts, a.strategy, b.strategy)
     return Comparison(
-        row_a.variant,
-        *_differences(row_a, row_b),
-        race=race([a.moves, b.moves]).odds(0, 1),
-        duel=duel([a.moves, b.moves]).odds(0, 1),
-        exhaustive=row_a.exhaustive,
-        a_better=widest(1),
-        b_better=widest(-1),
-        parting=_parting(rules, a.first_trial, b.first_trial),
-        a=row_a,
-        b=row_b,
+        variant,
+        *_differences(a, b),
+        race=race(counts, names).odds(0, -1),
+        duel=duel(counts, names).odds(0, -1),
+        exhaustive=a.exhaustive,
+        a_better=a_better,
+        b_better=b_better,
+        parting=_parting(results.rules[variant], *trees),
+        a=a,
+        b=b,
         positions=positions,
         proven=proven,
     )
 
 
 def _own_losses(
-    results: Results, rows: tuple[Row, Row], seconds: float, jobs: int
+    results: Results, rows: tuple[Row, Row], trees: list[Games], seconds: float, jobs: int
 ) -> tuple[list[OwnLoss], bool | None]:
-    """Both strategies' losses, less those that they share, and whether that is all of them."""
+    """Return both strategies' losses, less those that they share, and whether that is all."""
     if any(map(why_no_tree, rows)):
         return [], None
-    variant, trees = rows[0].variant, [tree_of_match(results, row) for row in rows]
+    variant = rows[0].variant
     if trees[0].same_as(trees[1]):
         return [], True
     regrets = regrets_of(variant, results.rules[variant], trees, seconds, jobs)
@@ -191,8 +176,16 @@ def _played_alike(rules: Rules, a: Games, b: Games) -> set[tuple[Turn, ...]]:
     return alike
 
 
-def _finite(moves: float) -> float | None:
-    return moves if math.isfinite(moves) else None
+def _widest_leads(counts: pl.DataFrame, a: str, b: str) -> tuple[list[Difference], ...]:
+    """Return the secrets on which A leads most, and those on which B does."""
+    means_a, means_b = mean_moves(counts, a), mean_moves(counts, b)
+    both = means_a.join(means_b, on="secret", suffix="_b", maintain_order="left")
+    lead = pl.col("moves_b").fill_null(_UNSOLVED) - pl.col("moves").fill_null(_UNSOLVED)
+    widest = (
+        both.filter(side > 0).sort(side, descending=True, maintain_order=True).head(_SECRETS_SHOWN)
+        for side in (lead, -lead)
+    )
+    return tuple([Difference(*row) for row in some.iter_rows()] for some in widest)
 
 
 def _parting(rules: Rules, a: Games, b: Games) -> Parting | None:

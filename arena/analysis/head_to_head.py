@@ -8,14 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from arena.analysis.scores import UNSOLVED
-
-Moves = NDArray[np.int32]  # a row a trial, a column a secret
 Matrix = NDArray[np.float64]
-
-_LARGE_FIELD = 64
 
 
 @dataclass(frozen=True)
@@ -28,46 +24,52 @@ class Odds:
 
 
 @dataclass(frozen=True)
-class WinCounts:
-    """Of `meetings[a, b]` equally likely meetings, strategy `a` wins `wins[a, b]`."""
+class Contest:
+    """`wins[a, b]` is the chance that strategy `a` beats strategy `b`."""
 
     wins: Matrix
-    meetings: Matrix
 
     def odds(self, a: int, b: int) -> Odds:
-        won, lost, met = self.wins.item(a, b), self.wins.item(b, a), self.meetings.item(a, b)
-        return Odds(won / met, (met - won - lost) / met, lost / met)
+        won, lost = self.wins.item(a, b), self.wins.item(b, a)
+        return Odds(won, max(1 - won - lost, 0), lost)
 
     @property
     def points(self) -> Matrix:
         """The share of the points that each row takes from each column, a draw counting half."""
-        return 0.5 + (self.wins - self.wins.T) / (2 * self.meetings)
+        return 0.5 + (self.wins - self.wins.T) / 2
 
 
-def race(field: Sequence[Moves]) -> WinCounts:
-    """The strategies must have played the same secrets."""
-    wins = np.zeros((len(field), len(field)))
-    sizes = np.array([moves.size for moves in field], float)
-    trials = np.array([len(moves) for moves in field], float)
-    # For each secret, how many of a strategy's trials are still playing.
-    playing = np.repeat(trials[:, None], field[0].shape[1] if field else 0, axis=1)
-    for length in _lengths(field):
-        finishing = np.array([(moves == length).sum(axis=0) for moves in field], float)
+def race(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
+    """Set every two strategies against each other, on each secret that both played.
+
+    `counts` is what `scores.move_counts` gives for these strategies.
+    """
+    games = counts.select(
+        bot=pl.col("strategy").cast(pl.Enum(strategies)).to_physical(),
+        secret=pl.col("secret").cast(pl.Enum(counts["secret"].unique())).to_physical(),
+        moves="moves",
+    )
+    shape = len(strategies), counts["secret"].n_unique()
+
+    def by_secret(some: pl.DataFrame) -> Matrix:
+        number = np.zeros(shape)
+        np.add.at(number, (some["bot"].to_numpy(), some["secret"].to_numpy()), 1)
+        return number
+
+    played = by_secret(games)
+    weight = 1 / np.maximum(played, 1)  # so that each secret counts the same
+    wins, playing = np.zeros((len(strategies),) * 2), played.copy()
+    for _, ending in sorted(games.drop_nulls().partition_by("moves", as_dict=True).items()):
+        finishing = by_secret(ending)
         playing -= finishing
-        # With `optimize`, einsum starts threads, which only pay for many strategies.
-        wins += np.einsum("as,bs->ab", finishing, playing, optimize=len(field) > _LARGE_FIELD)
-    return WinCounts(wins, np.outer(sizes, trials))
+        wins += (finishing * weight) @ (playing * weight).T
+    shared_secrets = (played * weight) @ (played * weight).T
+    return Contest(wins / np.maximum(shared_secrets, 1))
 
 
-def duel(field: Sequence[Moves]) -> WinCounts:
-    """Two independent secrets make it one race in which every game is a trial."""
-    return race([moves.reshape(-1, 1) for moves in field])
+def duel(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
+    """With a secret each, every game meets every game of the other, as if all had one secret."""
+    return race(counts.with_columns(secret=pl.lit("")), strategies)
 
 
-CONTESTS: dict[str, Callable[[Sequence[Moves]], WinCounts]] = {"race": race, "duel": duel}
-
-
-def _lengths(field: Sequence[Moves]) -> list[int]:
-    """Every number of moves in which some game was solved, from the least."""
-    seen = (np.flatnonzero(np.bincount(moves[moves != UNSOLVED])) for moves in field)
-    return sorted({int(length) for lengths in seen for length in lengths})
+CONTESTS: dict[str, Callable[[pl.DataFrame, Sequence[str]], Contest]] = {"race": race, "duel": duel}

@@ -25,7 +25,7 @@ def record_at_home(results: Results) -> RunRecord:
 
 def own_replay(at_home: Results, row: Row, secret: str | None, trial: int = 0) -> str | None:
     """For results whose record is at home. It needs neither the run's folder nor a sandbox."""
-    plain = Results(at_home.record.model_copy(update={"sandbox": False}), [row], {})
+    plain = Results(at_home.record.model_copy(update={"sandbox": False}), [row], at_home.scan)
     return plain.replay_command(row.strategy, row.variant, secret, trial)
 
 

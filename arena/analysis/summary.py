@@ -1,16 +1,19 @@
-"""A row for each strategy and variant, ranked."""
+"""From played matches to a run's results. The query itself is in `store/summary.py`."""
 
-import math
 from dataclasses import asdict
+from typing import Any
+
+import polars as pl
 
 from arena.analysis.intervals import ROUGH_NOTE, half_width, is_rough
 from arena.engine.played import Matches, Played
 from arena.engine.ways import Method
 from arena.game.books import optimal_mean
 from arena.runner.bot import Bot
+from arena.store.frames import games_frame
 from arena.store.records import FirstFailure, Row, RunRecord, encodable
 from arena.store.results import Results
-from arena.store.tally import figures_of, merit, ranks
+from arena.store.summary import summarize
 from arena.support.text import printable
 from arena.tournament.plan import Plan
 
@@ -18,43 +21,37 @@ PERFECT_NOTE = "It plays perfectly, as a copy of Arena's book would."
 
 
 def results_of(plan: Plan, matches: Matches, record: RunRecord) -> Results:
-    trials = {
-        (encodable(bot), encodable(variant)): played.trials
-        for (bot, variant), played in matches.items()
-        if played.trials
-    }
-    logs = {
-        (encodable(bot), encodable(variant)): printable(played.log, keep="\n\t")
-        for (bot, variant), played in matches.items()
-        if played.log
-    }
-    return Results(record, summarize(plan, matches), trials, logs)
-
-
-def summarize(plan: Plan, matches: Matches) -> list[Row]:
-    """By variant; within one, the ranked rows in order and then all others."""
+    """Gather the matches' games into one frame, and summarize it."""
+    bots = {encodable(bot.name): bot for bot in plan.bots}
+    rules = {encodable(name): rules for name, rules, _ in plan.variants}
+    played = {(encodable(bot), encodable(variant)): it for (bot, variant), it in matches.items()}
+    games = games_frame(rules, {key: match.trials for key, match in played.items()}).lazy()
+    entries = pl.DataFrame(
+        {
+            "strategy": strategy,
+            "variant": variant,
+            "secrets": rules[variant].secret_count,
+            "trusted": played[strategy, variant].certified or plan.settings.sandbox,
+        }
+        for variant in rules
+        for strategy in bots
+    )
+    optima = {variant: optimal_mean(each) for variant, each in rules.items()}
     rows = []
-    for variant, rules, _ in plan.variants:
-        optimum = optimal_mean(rules)
-        board = [
-            _row(bot, variant, matches[bot.name, variant], rules.secret_count, optimum)
-            for bot in plan.bots
-        ]
-        for row, rank in zip(board, ranks(board, plan.settings.sandbox), strict=True):
-            row.rank = rank
-        rows += sorted(board, key=_place)
-    return rows
+    for figures in summarize(games, entries).iter_rows(named=True):
+        strategy, variant = figures["strategy"], figures["variant"]
+        rows.append(_row(figures, bots[strategy], played[strategy, variant], optima[variant]))
+    logs = {key: printable(match.log, keep="\n\t") for key, match in played.items() if match.log}
+    return Results(record, rows, games, logs)
 
 
-def _row(bot: Bot, variant: str, played: Played, secrets: int, optimum: float | None) -> Row:
+def _row(figures: dict[str, Any], bot: Bot, played: Played, optimum: float | None) -> Row:
+    """Add to a match's figures what its games don't tell."""
     row = Row(
-        strategy=bot.name,
-        variant=variant,
-        **figures_of(played.trials, secrets),
+        **figures,
         random=played.random,
-        ci95=half_width(played, secrets),
+        ci95=half_width(played, figures["secrets"]),
         certified=played.certified,
-        rank=None,
         optimal_mean=optimum,
         cpu_seconds=round(played.cpu_seconds, 4),
         error=FirstFailure(**asdict(played.failure)) if played.failure else None,
@@ -72,8 +69,3 @@ def _row(bot: Bot, variant: str, played: Played, secrets: int, optimum: float | 
     if is_rough(row):
         row.notes.append(ROUGH_NOTE)
     return row
-
-
-def _place(row: Row) -> tuple[object, ...]:
-    status = ["ok", "failed", "unsupported"].index(row.status)
-    return row.rank or math.inf, status, -row.solved / (row.games or 1), merit(row)

@@ -24,4 +24,4 @@ def why_no_tree(row: Row, trial: int = 0) -> str | None:
 def tree_of_match(results: Results, row: Row, trial: int = 0) -> Games:
     if reason := why_no_tree(row, trial):
         raise InputError(reason)
-    return results.trials[row.strategy, row.variant][trial]
+    return results.trial(row.strategy, row.variant, trial)

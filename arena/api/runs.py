@@ -1,10 +1,6 @@
-"""`arena.run()` and `arena.load()`.
-
-The reports are imported while the bots play, since that takes as long as a small run.
-"""
+"""`arena.run()` and `arena.load()`."""
 
 import contextlib
-import importlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
@@ -16,9 +12,9 @@ from arena.api.arguments import SettingArguments, takes_settings
 from arena.engine.played import Matches
 from arena.game.rules import Rules
 from arena.plugins.naming import BotSpec
+from arena.report.formats import render
 from arena.report.progress import progress_bar
 from arena.store import folder as run_folder
-from arena.store import parquet_writer
 from arena.store.lock import locked
 from arena.store.records import DuelRow, MakerRow, RunRecord, as_json
 from arena.store.results import Results
@@ -84,8 +80,6 @@ def run_request(
         elif folder:
             run_folder.check_unused(folder)
         earlier, request = _continued(request, folder, resume)
-        parquet = parquet_writer.take()
-        held.callback(parquet.close)
         with planned(request, jobs, cluster) as plan:
             plan.notes += resuming.losses(earlier, plan) if earlier else []
             _check_meetings(plan, request)
@@ -101,17 +95,14 @@ def run_request(
                 files.write_atomically({folder / run_folder.RECORD: as_json(record)})
             schedule = MatchSchedule(plan, folder / run_folder.MATCHES)
             plan.notes += [_reuse(plan, schedule.reused)] if earlier else []
-            matches = _play(plan, schedule, lambda: importlib.import_module("arena.report.formats"))
+            matches = _play(plan, schedule)
             if after_matches:
                 after_matches(plan, matches)
             makers, duels = _meetings(plan, matches, request)
         results = results_of(plan, matches, record)
         results.folder, results.makers, results.duels = folder, makers, duels
-        parquet.call(results.rules, results.trials)
-        from arena.report.formats import render
-
         extras |= {f"report.{kind}": render(results, kind) for kind in ("html", "md")}
-        run_folder.store(results, folder, parquet.result(), extras)
+        run_folder.store(results, folder, extras)
     return results
 
 
@@ -196,9 +187,7 @@ def _print_notes(notes: Iterable[str]) -> None:
         print(printable(note), file=sys.stderr)
 
 
-def _play(
-    plan: Plan, schedule: MatchSchedule, meanwhile: Callable[[], object] = lambda: None
-) -> Matches:
+def _play(plan: Plan, schedule: MatchSchedule) -> Matches:
     _print_notes(plan.notes)
     with progress_bar(len(plan.bots) * len(plan.variants)) as advance:
-        return schedule.play(advance, meanwhile)
+        return schedule.play(advance)

@@ -56,7 +56,7 @@ def check_up(plan: Plan, request: Request) -> bool:
         )
         if row.games < rules.secret_count and not (plan.settings.sample or bot.independent):
             say("Every secret would take more than a few seconds: arena run plays them all.")
-        _point_out_contradiction(results, results.trials[row.strategy, row.variant][0])
+        _point_out_contradiction(results, results.trial(row.strategy, row.variant))
         print_costliest(results, plan.workers.slots)
     for note in row.notes if row.solved else bot.notes:
         say(note, style="yellow")

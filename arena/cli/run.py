@@ -36,10 +36,6 @@ def run(
 
     Example: arena run -s minimax -s my_bot.py -v classic -v 5x8
     """
-    from arena.store import parquet_writer
-
-    if not dry_run:
-        parquet_writer.start_early()
     from arena.api import runs
     from arena.report.printing import say
     from arena.store.records import as_json

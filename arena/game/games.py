@@ -63,16 +63,22 @@ class Games:
         return games
 
     @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        """The games of all parts, in the order of their secrets."""
+    def concatenated(cls, parts: Sequence[Self]) -> Self:
+        """The games of all parts, one part after another."""
+        width = max(part.width for part in parts)
         for part in parts:
-            part.widen(max(each.width for each in parts))
-        whole = cls(
+            part.widen(width)
+        return cls(
             np.concatenate([part.secrets for part in parts]),
             np.concatenate([part.guesses for part in parts]),
             np.concatenate([part.outcomes for part in parts]),
             np.concatenate([part.wasted for part in parts]),
         )
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The games of all parts, in the order of their secrets."""
+        whole = cls.concatenated(parts)
         return whole.take(np.argsort(whole.secrets, kind="stable"))
 
     def __len__(self) -> int:

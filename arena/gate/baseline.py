@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from arena.game.games import Games, Outcome
+from arena.analysis.scores import move_counts
+from arena.game.games import Games
 from arena.gate.decisions import pack_decisions, unpack_decisions
 from arena.store.records import Row, StoredRequest, as_json, read_json
 from arena.store.results import Results
@@ -51,8 +52,7 @@ class Baseline(BaseModel):
 
 def moves_of(results: Results, row: Row) -> NDArray[np.uint16]:
     """A row a trial and a column a secret, with 0 for a game that was not solved."""
-    trials = results.trials.get((row.strategy, row.variant), [])
-    moves = [np.where(games.outcomes == Outcome.SOLVED, games.moves, 0) for games in trials]
+    moves = move_counts(results, row.variant, [row.strategy])["moves"].fill_null(0)
     return np.array(moves, np.uint16).reshape(row.trials, row.games // (row.trials or 1))
 
 
@@ -60,7 +60,7 @@ def first_tree(results: Results, row: Row) -> Games | None:
     """The first trial's games, on a sample too, if they are one tree and are few enough to keep."""
     if row.status != "ok" or not row.certified or row.games > MOST_GAMES_KEPT * row.trials:
         return None
-    return results.trials[row.strategy, row.variant][0]
+    return results.trial(row.strategy, row.variant)
 
 
 def pack(moves: NDArray[np.uint16]) -> str:

@@ -1,9 +1,8 @@
 """Where each student's bot loses moves against perfect play."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
-from arena.analysis.scores import MoveCounts
 from arena.analysis.trees import why_no_tree
 from arena.coach.regret import Regret, regrets_of
 from arena.grading.grades import Gradebook
@@ -14,7 +13,6 @@ _TREES_AT_A_TIME = 20  # they share their time, and all their positions are in m
 
 def costliest(
     book: Gradebook,
-    scores: Mapping[str, Mapping[str, MoveCounts]],
     seconds_each: float,
     jobs: int,
     advance: Callable[[str], None],
@@ -28,7 +26,7 @@ def costliest(
         for start in range(0, len(bots), _TREES_AT_A_TIME):
             advance(f"judging moves on {variant}: {start} of {len(bots)} bots")
             some = bots[start : start + _TREES_AT_A_TIME]
-            trees = [scores[variant][bot].first_trial for bot in some]
+            trees = [book.results.trial(bot, variant) for bot in some]
             regrets = regrets_of(variant, rules, trees, seconds_each * len(some), jobs)
             for bot, regret in zip(some, regrets, strict=True):
                 found[bot, variant] = replace(regret, positions=regret.positions[:POSITIONS_SHOWN])

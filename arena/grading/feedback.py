@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from arena.analysis.own_files import record_at_home
-from arena.analysis.scores import MoveCounts
 from arena.game.feedback import Turn
 from arena.grading.anchors import Anchors
 from arena.grading.grades import Grade, Gradebook, Mark, failure_of
@@ -39,7 +38,6 @@ class Section:
 
 def pages(
     book: Gradebook,
-    scores: Mapping[str, Mapping[str, MoveCounts]],
     regrets: Mapping[tuple[str, str], "Regret"],
 ) -> Iterator[tuple[str, str]]:
     """Each page's file name and text."""
@@ -54,7 +52,7 @@ def pages(
         if row.rank and (ranked := ranks[row.variant].total()) > 1:
             place = 1 + sum(n for rank, n in ranks[row.variant].items() if rank < row.rank), ranked
         if row.status == "ok":
-            trial = scores[row.variant][row.strategy].first_trial
+            trial = book.results.trial(row.strategy, row.variant)
             rows = np.argsort(-trial.moves, kind="stable")[:_LONGEST_GAMES]
             longest = [trial.history(book.results.rules[row.variant], at) for at in rows]
         regret = regrets.get((row.strategy, row.variant))

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from arena.analysis.scores import scores_of
 from arena.grading import feedback
 from arena.grading.grades import Gradebook
 from arena.grading.similarity import Pair, similar_pairs
@@ -18,15 +17,15 @@ def write_folder(
     book: Gradebook, sources: Sources, folder: Path, regret_seconds: float, jobs: int
 ) -> list[Pair]:
     """Returns the pairs that are alike."""
-    scores, regrets = scores_of(book.results), {}
+    regrets = {}
     if regret_seconds:
         from arena.grading.coaching import costliest  # which loads LLVM
 
         with status_line() as show:
-            regrets = costliest(book, scores, regret_seconds, jobs, show)
+            regrets = costliest(book, regret_seconds, jobs, show)
     pairs = similar_pairs(book.results, sources, [grade.strategy for grade in book.grades])
     contents: dict[Path, str | bytes] = {
-        folder / FEEDBACK / name: text for name, text in feedback.pages(book, scores, regrets)
+        folder / FEEDBACK / name: text for name, text in feedback.pages(book, regrets)
     }
     contents[folder / SIMILAR] = similar_csv(pairs, book.results.names)
     contents[folder / GRADES] = grades_csv(book.grades)

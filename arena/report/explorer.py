@@ -18,6 +18,7 @@ import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from arena.analysis.anonymous import is_anonymous
 from arena.analysis.losses import UNKNOWN, Losses, losses_of
@@ -26,8 +27,10 @@ from arena.game.builtin_rules import PegRule
 from arena.game.codes import CodeList
 from arena.game.feedback import answer_text
 from arena.game.games import Games, Outcome, Rows
+from arena.game.rules import Rules
 from arena.game.turn_tree import ROOT, TurnTree, turn_tree
 from arena.report.leaderboard import Leaderboard
+from arena.store.frames import games_from
 from arena.store.records import Row
 
 MOST_SECRETS = 40_000  # in one variant
@@ -54,24 +57,33 @@ def allowances(boards: list[Leaderboard]) -> list[int]:
 
 
 def _played(board: Leaderboard) -> int:
-    return max((len(scores.first_trial) for scores in board.scores.values()), default=0)
+    return board.move_counts["secret"].n_unique()
 
 
-def hold(board: Leaderboard, allowance: int, wanted: list[int], seconds: float) -> dict[str, Held]:
-    """By strategy: evenly spaced secrets and those at the `wanted` places, from the first trial.
+def hold(board: Leaderboard, allowance: int, wanted: list[str], seconds: float) -> dict[str, Held]:
+    """Return each strategy's first trial, for evenly spaced secrets and the `wanted` ones.
 
     The search for losses may take `seconds`.
     """
-    rows, played = explorable(board), _played(board)
-    held = np.zeros(played, bool)
-    held[np.arange(allowance) * played // max(allowance, 1)] = held[wanted] = True
+    rows, played = explorable(board), board.move_counts["secret"].unique(maintain_order=True)
+    spaced = played.gather(np.arange(allowance) * len(played) // max(allowance, 1))
+    held = {*spaced, *wanted}
     rules = board.results.rules[board.variant]
-    games = {row.strategy: board.scores[row.strategy].first_trial.take(held) for row in rows}
+    frame = board.results.scan.filter(pl.col("secret").is_in(held), variant=board.variant, trial=0)
+    frame = frame.filter(pl.col("strategy").is_in([row.strategy for row in rows]))
+    games = _by_strategy(rules, frame.collect(), rows)
     trees = {name: turn_tree(rules, each) for name, each in games.items()}
-    whole = [row.strategy for row in rows if why_no_tree(row) is None and held.all()]
+    whole = [row.strategy for row in rows if why_no_tree(row) is None and len(held) == len(played)]
     found = losses_of(rules, [(games[name], trees[name]) for name in whole], seconds)
     losses = dict(zip(whole, found, strict=True))
     return {name: Held(games[name], trees[name], losses.get(name)) for name in games}
+
+
+def _by_strategy(rules: Rules, frame: pl.DataFrame, rows: list[Row]) -> dict[str, Games]:
+    games = games_from(rules, frame)  # all at once, since each look-up reads the table of codes
+    return {
+        row.strategy: games.take((frame["strategy"] == row.strategy).to_numpy()) for row in rows
+    }
 
 
 def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:

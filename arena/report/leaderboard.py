@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import polars as pl
+
 from arena.analysis.anonymous import is_anonymous
-from arena.analysis.head_to_head import CONTESTS, WinCounts
+from arena.analysis.head_to_head import CONTESTS, Contest
 from arena.analysis.ratings import ratings
-from arena.analysis.scores import MoveCounts, scores_of
+from arena.analysis.scores import move_counts
 from arena.report import wording
 from arena.store.records import PublishedTotal, Row
 from arena.store.results import Results
@@ -51,7 +53,6 @@ class Column(NamedTuple):
 class Leaderboard:
     results: Results
     variant: str
-    scores: dict[str, MoveCounts]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -93,10 +94,16 @@ class Leaderboard:
         return any(row.games and not row.exhaustive for row in self.rows)
 
     @cached_property
-    def contests(self) -> dict[str, WinCounts]:
+    def move_counts(self) -> pl.DataFrame:
+        return move_counts(self.results, self.variant, [row.strategy for row in self.contenders])
+
+    @cached_property
+    def contests(self) -> dict[str, Contest]:
         """The race and the duel among the contenders. There are none without two."""
-        field = [self.scores[row.strategy].moves for row in self.contenders]
-        return {name: play(field) for name, play in CONTESTS.items() if len(field) > 1}
+        field = [row.strategy for row in self.contenders]
+        return {
+            name: play(self.move_counts, field) for name, play in CONTESTS.items() if len(field) > 1
+        }
 
     @cached_property
     def ratings(self) -> dict[str, dict[str, float]]:
@@ -196,7 +203,7 @@ def _total(row: Row) -> str:
 
 
 def boards_of(results: Results) -> list[Leaderboard]:
-    return [Leaderboard(results, variant, scores) for variant, scores in scores_of(results).items()]
+    return [Leaderboard(results, variant) for variant in results.record.variants]
 
 
 def overview(boards: list[Leaderboard]) -> dict[str, list[Row]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.analysis.anonymous import OwnView, is_anonymous
 from arena.analysis.losses import costliest
-from arena.analysis.scores import HardSecret
+from arena.analysis.scores import HardSecret, hardest
 from arena.analysis.trees import why_no_tree
 from arena.coach.regret import Loss
 from arena.report import explorer, templating
@@ -63,12 +63,12 @@ def render(results: Results, seconds: float = 0) -> str:
 
 
 def _panel(board: Leaderboard, allowance: int, seconds: float, entrant: str | None) -> Panel:
-    hardest = {
-        row.strategy: board.scores[row.strategy].hardest(_HARDEST)
+    secrets = {
+        row.strategy: hardest(board.move_counts, row.strategy, _HARDEST)
         for row in explorer.explorable(board)
         if row.status == "ok"
     }
-    wanted = [each.position for some in hardest.values() for each in some]
+    wanted = [each.secret for some in secrets.values() for each in some]
     held = explorer.hold(board, allowance, wanted, seconds)
     scale = scale_of(board.ranked, board.optimum)
     losses, all_judged = [], False
@@ -79,8 +79,7 @@ def _panel(board: Leaderboard, allowance: int, seconds: float, entrant: str | No
         "variant": printable(board.variant),
         "bots": _bots(board, scale),
         "contests": {
-            name: (contest.wins / contest.meetings).round(7).tolist()
-            for name, contest in board.contests.items()
+            name: contest.wins.round(7).tolist() for name, contest in board.contests.items()
         },
         "roundRobin": _other_odds(board),
         "optimum": board.optimum,
@@ -94,7 +93,7 @@ def _panel(board: Leaderboard, allowance: int, seconds: float, entrant: str | No
         scale=scale,
         distribution=distribution(board.contenders, scale.typical),
         meetings=tables_of(board.results, board.variant),
-        hardest=hardest,
+        hardest=secrets,
         costliest=losses,
         all_judged=all_judged,
         data=data,

@@ -69,7 +69,7 @@ def print_entrant(name: str, source: str | None, notes: Sequence[str]) -> None:
 def _print_board(results: Results, variant: str, explained: set[str]) -> None:
     """`explained` gathers the meanings that have been given, so that each stands once."""
     rows = results.board(variant)
-    board = Leaderboard(results, variant, scores={})
+    board = Leaderboard(results, variant)
     published = board.published
     say(f"{variant}: {wording.setting(results, variant)}", style="bold")
     ranked = [row for row in rows if row.rank is not None]

@@ -1,17 +1,20 @@
 """The run folder: making one, filling it, and reading it back."""
 
 import hashlib
+import io
 import itertools
 import re
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
+import polars as pl
+
 from arena.store import records
 from arena.store.lock import LOCK
 from arena.store.records import DuelRow, MakerRow, Row, RunRecord, Sources, as_json, read_json
 from arena.store.results import Results, log_name
-from arena.store.tally import disagreements
+from arena.store.summary import first_difference, summarize
 from arena.support import files
 from arena.support.errors import InputError
 
@@ -64,8 +67,11 @@ def newest(holding: str = SUMMARY, flag: str = "") -> Path:
     return max(found, key=lambda path: path.stat().st_mtime_ns).parent
 
 
-def store(results: Results, folder: Path, parquet: bytes, reports: Mapping[str, str]) -> None:
+def store(results: Results, folder: Path, reports: Mapping[str, str]) -> None:
     """Write a finished run. Its record goes last, since that is what says it has finished."""
+    buffer = io.BytesIO()
+    results.games.write_parquet(buffer, compression_level=1)
+    parquet = buffer.getvalue()
     results.record.games_sha256 = hashlib.sha256(parquet).hexdigest()
     contents: dict[str, str | bytes] = {log_name(*key): log for key, log in results.logs.items()}
     contents |= {GAMES: parquet, **reports, SUMMARY: as_json(results.rows)}
@@ -96,8 +102,7 @@ def read_sources(folder: Path) -> Sources | None:
 
 
 def read(folder: Path) -> Results:
-    from arena.store.frames import read_parquet  # only now, since it loads polars
-
+    """Open a finished run. Its games stay compressed until a query asks for some of them."""
     record = read_record(folder)
     if record.games_sha256 is None:
         raise InputError(f"{folder} did not finish. Go on with: arena run --resume --out {folder}")
@@ -118,7 +123,7 @@ def read(folder: Path) -> Results:
     logs = {
         key: path.read_text("utf-8", "replace") for key, path in paths.items() if path.is_file()
     }
-    results = Results(record, rows, read_parquet(data), logs, folder)
+    results = Results(record, rows, pl.scan_parquet(data), logs, folder)
     if record.makers:
         results.makers = read_json(folder / MAKERS, list[MakerRow], None, _REMEDY)
     if record.request.duels:
@@ -126,10 +131,31 @@ def read(folder: Path) -> Results:
     met = {row.strategy for row in results.makers} | {n for d in results.duels for n in (d.a, d.b)}
     if strangers := met - record.bots.keys():
         raise InputError(f"{folder} is damaged: {min(strangers)} is not in {RECORD}. {_REMEDY}")
+    _check_against_games(results, folder)
+    return results
+
+
+def _check_against_games(results: Results, folder: Path) -> None:
+    """Refuse rules or a summary that the games contradict, since only the games have a checksum."""
     try:
-        _ = results.trials
+        rules = results.rules
     except (InputError, TypeError) as error:
         raise InputError(f"{folder / RECORD} is damaged: {error}") from None
-    if difference := next(disagreements(results), None):
+    for variant, secret in (
+        results.scan.group_by("variant").agg(pl.first("secret")).collect().rows()
+    ):
+        if variant not in rules or secret not in rules[variant].secrets:
+            raise InputError(
+                f"{folder / RECORD} is damaged: the games have {secret}, which its rules lack."
+            )
+    matches = pl.DataFrame(
+        {
+            "strategy": row.strategy,
+            "variant": row.variant,
+            "secrets": rules[row.variant].secret_count,
+            "trusted": row.certified or results.record.sandbox,
+        }
+        for row in results.rows
+    )
+    if difference := first_difference(results.rows, summarize(results.scan, matches)):
         raise InputError(f"{folder / SUMMARY} is damaged: {difference}. {_REMEDY}")
-    return results

@@ -1,51 +1,28 @@
-"""One run at a time in a folder. The system lets go of the lock however the process ends."""
+"""The lock that lets one run at a time write to a folder."""
 
 import contextlib
-import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+import filelock
 
 from arena.support import files
 from arena.support.errors import InputError
 
-LOCK = ".lock"  # on Windows, which can't lock a folder
+LOCK = ".lock"
 
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Makes the folder if need be."""
+    """Make the folder if need be, and hold it. The system lets go however the process ends."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        descriptor = _lock(folder)
-    except OSError as error:
-        raise InputError(f"{folder} can't take a run: {files.reason(error)}.") from None
-    if descriptor is None:
+        held = filelock.FileLock(folder / LOCK).acquire(blocking=False)
+    except filelock.Timeout:
         raise InputError(
             f"Another run is writing to {folder}. Wait for it, or give --out another folder."
-        )
-    try:
+        ) from None
+    except OSError as error:
+        raise InputError(f"{folder} can't take a run: {files.reason(error)}.") from None
+    with held:
         yield
-    finally:
-        os.close(descriptor)
-
-
-def _lock(folder: Path) -> int | None:
-    """A descriptor that holds the lock, or None if another does."""
-    if sys.platform == "win32":
-        try:
-            return os.open(folder / LOCK, os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
-        except FileExistsError:
-            return None
-    else:
-        import fcntl
-
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(descriptor)
-            return None
-        except OSError:
-            pass  # some network disks have no locks, and a run there is better than none
-        return descriptor

@@ -1,8 +1,4 @@
-"""A finished run, in memory.
-
-Arena itself works on its games as arrays. polars takes longer to import than a small run takes to
-play, so it is loaded only when a frame is asked for.
-"""
+"""A finished run, in memory."""
 
 import hashlib
 import html
@@ -11,20 +7,17 @@ import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import polars as pl
 
 from arena.engine.settings import Limits
 from arena.game.games import Games
 from arena.game.rules import Rules
+from arena.store.frames import games_from
 from arena.store.records import DuelRow, MakerRow, Row, RunRecord
+from arena.store.summary_frame import html_table, summary_frame, text_table
 from arena.support.people import display_names, find_key
 from arena.support.text import printable
-
-if TYPE_CHECKING:
-    import polars as pl
-
-# By strategy and variant, the games of each trial. A match with no games is left out.
-GamesByMatch = dict[tuple[str, str], list[Games]]
 
 
 def log_name(strategy: str, variant: str) -> str:
@@ -54,30 +47,13 @@ def _notes(rows: list[Row]) -> list[str]:
     ]
 
 
-class _GamesField:
-    """`Results.games`. It is given a frame or arrays, and gives a frame."""
-
-    def __set__(self, results: "Results", games: "pl.DataFrame | GamesByMatch") -> None:
-        for name in ("trials", "_frame"):
-            vars(results).pop(name, None)
-        if isinstance(games, dict):
-            results.trials = games
-        else:
-            results._frame = games
-
-    def __get__(self, results: "Results | None", owner: object = None) -> "pl.DataFrame":
-        if results is None:
-            raise AttributeError("games")  # which tells the dataclass that there is no default
-        return results._frame
-
-
 @dataclass(repr=False, eq=False)
 class Results:
     """A finished run, as `run` and `load` return it. In a notebook it shows as a table."""
 
     record: RunRecord  # what was played, and under which settings
     rows: list[Row]  # one for each strategy and variant
-    games: _GamesField = _GamesField()  # a polars frame of all games, as in games.parquet
+    scan: pl.LazyFrame  # all games, for a query that reads only the part that it needs
     # What was printed, by strategy and variant.
     logs: dict[tuple[str, str], str] = field(default_factory=dict)
     folder: Path | None = None  # where the run is stored
@@ -85,24 +61,14 @@ class Results:
     duels: list[DuelRow] = field(default_factory=list)  # empty unless it was a round robin
 
     @cached_property
-    def summary(self) -> "pl.DataFrame":
+    def games(self) -> pl.DataFrame:
+        """A polars frame of all games, as in games.parquet."""
+        return self.scan.collect()
+
+    @cached_property
+    def summary(self) -> pl.DataFrame:
         """The rows as a polars frame."""
-        from arena.store.summary_frame import summary_frame
-
         return summary_frame(self.rows)
-
-    # The same games as arrays. Each form is made from the other when it is first read.
-    @cached_property
-    def trials(self) -> GamesByMatch:
-        from arena.store.frames import trials_of
-
-        return trials_of(self.rules, self._frame)
-
-    @cached_property
-    def _frame(self) -> "pl.DataFrame":
-        from arena.store.frames import games_frame
-
-        return games_frame(self.rules, self.trials)
 
     @cached_property
     def rules(self) -> dict[str, Rules]:
@@ -140,9 +106,14 @@ class Results:
         """One strategy's row on one variant."""
         return next(row for row in self.rows if (row.strategy, row.variant) == (strategy, variant))
 
-    def games_of(self, strategy: str, variant: str) -> "pl.DataFrame":
+    def games_of(self, strategy: str, variant: str) -> pl.DataFrame:
         """One strategy's games on one variant."""
-        return self.games.filter(strategy=strategy, variant=variant)
+        return self.scan.filter(strategy=strategy, variant=variant).collect()
+
+    def trial(self, strategy: str, variant: str, trial: int = 0) -> Games:
+        """One trial's games as arrays."""
+        games = self.scan.filter(strategy=strategy, variant=variant, trial=trial)
+        return games_from(self.rules[variant], games.collect())
 
     def replay_command(
         self, strategy: str, variant: str, secret: str | None, trial: int = 0
@@ -175,12 +146,8 @@ class Results:
         ]
 
     def __repr__(self) -> str:
-        from arena.store.summary_frame import text_table
-
         return "\n".join([text_table(self.rows, self.names), *self._remarks()])
 
     def _repr_html_(self) -> str:
-        from arena.store.summary_frame import html_table
-
         remarks = "".join(f"<p>{html.escape(remark)}</p>" for remark in self._remarks())
         return html_table(self.rows, self.names) + remarks

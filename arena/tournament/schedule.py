@@ -27,11 +27,9 @@ class MatchSchedule:
             if played and bot.still_reads(played.read):
                 self.reused[bot.name, variant.name] = played
 
-    def play(self, progress: OnShareDone, meanwhile: Callable[[], object]) -> Matches:
-        """Every match of the plan. `meanwhile` is called once they have started."""
-        found = in_threads(
-            lambda pair: self._one(*pair, progress), self._pairs, self._plan.workers, meanwhile
-        )
+    def play(self, progress: OnShareDone) -> Matches:
+        """Every match of the plan."""
+        found = in_threads(lambda pair: self._one(*pair, progress), self._pairs, self._plan.workers)
         keys = ((bot.name, variant.name) for bot, variant in self._pairs)
         return dict(zip(keys, found, strict=True))
 

@@ -15,14 +15,12 @@ def in_threads(
     work: Callable[[Item], Result],
     items: Iterable[Item],
     workers: Executor,
-    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Result]:
     """In the items' order. An error or Ctrl-C stops them all, and closes the workers."""
     # More threads than slots, so that none is idle while a match is audited or saved.
     with ThreadPoolExecutor(workers.slots + 2) as threads:
         futures = [threads.submit(work, item) for item in items]
         try:
-            meanwhile()
             running = set(futures)
             while running:
                 running.remove(done := first_done(running))

@@ -15,7 +15,7 @@ from arena.game.turn_tree import turn_tree
 def played(strategy, rules):
     results = arena.run(strategies=strategy, variants=rules, trials=1, jobs=1)
     [rules] = results.rules.values()
-    [[games]] = results.trials.values()
+    games = results.trial(results.rows[0].strategy, results.rows[0].variant)
     return rules, games, turn_tree(rules, games)
 
 

@@ -3,7 +3,6 @@ import json
 import os
 import pickle
 import random
-import subprocess
 import sys
 import threading
 import zlib
@@ -128,12 +127,6 @@ def test_a_bot_that_never_wins_gets_no_score():
 def test_bad_input_is_named(arguments, words):
     with pytest.raises(InputError, match=words):
         arena.evaluate(**arguments)
-
-
-@pytest.mark.slow
-def test_it_loads_no_polars():
-    code = "import arena, sys; arena.evaluate('first-fit', '2x2'); print('polars' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
 def test_state_in_a_module_beside_the_bot_is_noticed(write, monkeypatch):

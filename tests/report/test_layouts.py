@@ -73,7 +73,7 @@ def test_hard_names_stay_distinct_upright_and_in_order(visit, crowd):
 def test_an_arabic_name_keeps_its_place_in_a_command(visit, motley):
     record = motley.record.model_copy(deep=True)
     record.bots["unloadable"].source = ["محمد علي_106"]
-    page = visit(type(motley)(record, motley.rows, motley.games))
+    page = visit(type(motley)(record, motley.rows, motley.scan))
     command = page.locator(f"{SHOWN} [data-cause=unloadable] .command")
     assert command.text_content().startswith("arena replay 'محمد علي_106' 000 -v ")
     lefts = command.locator("bdi").evaluate_all("all => all.map(each => each.offsetLeft)")

@@ -102,7 +102,7 @@ def met(motley):
     faced = MakerRow(variant="digits", strategy="=1+1", maker="zoes-trap", status="failed")
     duel.note = faced.note = "=1+1 failed in a duel."
     record = motley.record.model_copy(update={"makers": ["zoes-trap"]})
-    return type(motley)(record, motley.rows, motley.games, makers=[faced], duels=[duel])
+    return type(motley)(record, motley.rows, motley.scan, makers=[faced], duels=[duel])
 
 
 def test_the_heat_map_explains_where_the_round_robin_differs(visit, met):
