@@ -40,6 +40,7 @@ INTERNAL = {
     "Rules.identity",
     "Rules.keys",
     "Rules.rule",
+    "Rules.scores_every_guess",
     "Rules.space",
     "Rules.supposed_keys",
     "Rules.winning_guesses",

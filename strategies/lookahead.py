@@ -37,7 +37,7 @@ def _total_after(game: Game, guess: Code, ideal: int) -> int:
 
 
 def _playout(game: Game) -> int:
-    position = game.rules, game.candidates, game.history if game.rules.consistent_only else ()
+    position = game.rules, game.candidates, game.history if game.rules.restricts_guesses else ()
     if (total := _playouts.get(position)) is None:
         if len(_playouts) > _MOST_REMEMBERED:
             _playouts.clear()

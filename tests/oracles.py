@@ -77,7 +77,23 @@ def legal(rules, history=()):
     if rules.guess_words and rules.guesses != "any":
         others = {w for w in rules.guess_words if rules.repeats or len(set(w)) == len(w)}
         codes = sorted({*codes, *others})
-    return fitting(rules, codes, history) if rules.consistent_only else codes
+    return still_legal(rules, codes, history)
+
+
+def still_legal(rules, codes, history):
+    if rules.consistent_only:
+        return fitting(rules, codes, history)
+    if rules.hard_mode:
+        return [code for code in codes if all(uses_hints(code, *turn) for turn in history)]
+    return codes
+
+
+def uses_hints(code, guess, answer):
+    """Hard mode: cross off each green in its place, and then each yellow anywhere else."""
+    if any(c != g for c, g, tile in zip(code, guess, answer, strict=True) if tile == "G"):
+        return False
+    rest = Counter(c for c, tile in zip(code, answer, strict=True) if tile != "G")
+    return Counter(g for g, tile in zip(guess, answer, strict=True) if tile == "Y") <= rest
 
 
 def parts(rules, candidates, guess):
@@ -111,7 +127,7 @@ def least_total(rules, depth=None):
             total = len(candidates)
             for answer, part in split.items():
                 if part != [guess]:
-                    later = fitting(rules, guesses, [(guess, answer)] * rules.consistent_only)
+                    later = still_legal(rules, guesses, [(guess, answer)])
                     total += least(tuple(part), tuple(later), left and left - 1)
             totals.append(total)
         return min(totals)

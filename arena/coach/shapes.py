@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.feedback import Digits, Turn
+from arena.game.feedback import Digits
 from arena.game.positions import Position
+from arena.game.referee import legal_guesses_after, scored
 from arena.game.rules import Rules
-from arena.game.state import narrowed
 
 Colours = NDArray[np.uint64]
 
@@ -47,13 +47,17 @@ def shape_of(rules: Rules, position: Position, guess: int | None = None) -> Posi
 
 
 def _deciding_codes(rules: Rules, position: Position) -> Digits:
-    """The candidates; or in hard mode the guesses still legal, which hold the candidates."""
+    """Return the candidates, and the guesses still legal if those depend on the history.
+
+    Every candidate is legal, so the candidates are then the codes that occur twice.
+    """
+    candidates = rules.secrets.table.digits[position.secrets]
     if not rules.history_matters:
-        return rules.secrets.table.digits[position.secrets]
-    legal, secret = rules.legal_guesses, rules.secrets[position.secrets.item(0)]
-    for guess in map(rules.legal_guesses.table.code, position.played):
-        legal = narrowed(rules, legal, Turn(guess, rules.score(secret, guess)))
-    return legal.table.digits[legal.indices]
+        return candidates
+    played = map(rules.legal_guesses.table.code, position.played)
+    history = scored(rules, rules.secrets[position.secrets.item(0)], played)
+    legal = legal_guesses_after(rules, history)
+    return np.vstack([candidates, legal.table.digits[legal.indices]])
 
 
 def _standard_order(

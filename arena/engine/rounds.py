@@ -136,7 +136,7 @@ class RoundReferee:
         for hunt, reply in zip(playing, guesser.guesses(playing), strict=True):
             if isinstance(reply, Forfeit):
                 hunt.forfeit = reply
-            elif not self.rules.consistent_only and index(reply) != NOT_FOUND:
+            elif not self.rules.restricts_guesses and index(reply) != NOT_FOUND:
                 guesses[hunt] = reply
             elif reason := objection(self.rules, hunt.turns, code := as_code(self.rules, reply)):
                 hunt.forfeit = Forfeit(Outcome.ILLEGAL, reason)

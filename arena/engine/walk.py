@@ -12,7 +12,7 @@ import numpy as np
 from arena.engine.agent import Agent, Forfeit, GuessOrForfeit, Positions
 from arena.engine.played import Failure
 from arena.engine.ways import Method
-from arena.game.certify import contradictory
+from arena.game.certify import forbidden
 from arena.game.codes import NOT_FOUND
 from arena.game.feedback import KEY_LIMIT, Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome, Rows
@@ -122,11 +122,11 @@ class Walk:
         texts = [reply if isinstance(reply, str) else "" for reply in replies]
         many = len(texts) > _WORTH_AN_ARRAY
         found = table.find(texts) if many else np.array([*map(table.index, texts)], np.int32)
-        if self._rules.consistent_only:
+        if self._rules.restricts_guesses:
             plain = np.flatnonzero(found != NOT_FOUND)
             trial = self.games.take(leaders[plain])
             trial.guesses[:, move] = found[plain]
-            found[plain[contradictory(self._rules, trial, np.arange(len(plain)), move)]] = NOT_FOUND
+            found[plain[forbidden(self._rules, trial, np.arange(len(plain)), move)]] = NOT_FOUND
         return found
 
     def _judge(self, reply: GuessOrForfeit, row: int) -> int | Forfeit:

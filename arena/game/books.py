@@ -30,6 +30,7 @@ def _structure(rules: Rules) -> tuple[object, ...]:
         rules.rule,
         rules.guess_count,
         rules.consistent_only,
+        rules.hard_mode,
     )
 
 

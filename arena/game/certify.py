@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.games import NOT_PLAYED, Games, Outcome, Rows
+from arena.game.referee import stays_legal
 from arena.game.rules import Rules
 
 
@@ -27,15 +28,25 @@ def contradictory(rules: Rules, games: Games, rows: Rows, move: int) -> NDArray[
     return found
 
 
+def forbidden(rules: Rules, games: Games, rows: Rows, move: int) -> NDArray[np.bool_]:
+    """Return, for each of these games, whether an earlier answer had made that move illegal."""
+    guesses = games.guesses[rows, move]
+    found = np.zeros(len(rows), bool)
+    for earlier in range(move):
+        keys = games.keys(rules, rows, earlier)
+        found |= ~stays_legal(rules, guesses, games.guesses[rows, earlier], keys)
+    return found
+
+
 def misreported(rules: Rules, games: Games) -> Rows:
     """The games that hold an illegal move, or whose guesses don't bear out their outcome."""
     made = games.guesses != NOT_PLAYED
     wrong = ((games.guesses < NOT_PLAYED) | (games.guesses >= rules.guess_count)).any(axis=1)
     wrong |= (made[:, 1:] & ~made[:, :-1]).any(axis=1)
-    if rules.consistent_only:
+    if rules.restricts_guesses:
         for move in range(1, games.width):
             rows = np.flatnonzero(made[:, move] & ~wrong)
-            wrong[rows] |= contradictory(rules, games, rows, move)
+            wrong[rows] |= forbidden(rules, games, rows, move)
     wins = games.guesses == rules.winning_guesses[games.secrets][:, None]
     solved = games.outcomes == Outcome.SOLVED
     wrong |= wins.sum(axis=1) != solved

@@ -8,7 +8,7 @@ from arena.game.feedback import Answer, Code, Indices
 
 
 class Space(NamedTuple):
-    """The codes that a rule scores. In hard mode every legal guess is `hidden`, to be tested."""
+    """The codes that a rule scores. Under `consistent_only` every legal guess is `hidden`."""
 
     hidden: CodeTable
     guesses: CodeTable

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.game import variants
-from arena.game.codes import NOT_FOUND
-from arena.game.feedback import Code, Feedback, Turn, answer_text
+from arena.game.codes import NOT_FOUND, CodeList, read_only
+from arena.game.feedback import Code, Feedback, Indices, Turn, answer_text
+from arena.game.hard_mode import ignored_hint, uses_hints
 from arena.game.rules import Rules
 from arena.game.table_rule import TableRule
 from arena.support.errors import InputError
@@ -75,21 +77,61 @@ def contradicted(rules: Rules, history: Iterable[Turn], guess: Code) -> Turn | N
     return next((t for t in history if rules.score(guess, t.guess) != t.feedback), None)
 
 
+def forbidding_turn(rules: Rules, history: Iterable[Turn], guess: Code) -> Turn | None:
+    """Return the first turn whose answer has made this guess illegal, if one has."""
+    if rules.consistent_only:
+        return contradicted(rules, history, guess)
+    if rules.hard_mode:
+        return next((turn for turn in history if ignored_hint(turn, guess)), None)
+    return None
+
+
+def stays_legal(
+    rules: Rules, guesses: Indices, earlier: Indices, keys: Indices
+) -> NDArray[np.bool_]:
+    """Return whether each guess is legal after the earlier guess and the answer in its row.
+
+    One earlier guess with one answer stands for all rows.
+    """
+    if rules.consistent_only:
+        return np.asarray(rules.supposed_keys(guesses, earlier) == keys)
+    if rules.hard_mode:
+        return uses_hints(rules, guesses, earlier, keys)
+    return np.ones(len(guesses), bool)
+
+
+def legal_guesses_after(rules: Rules, history: Iterable[Turn]) -> CodeList:
+    """Return the guesses that are legal after a history, in order."""
+    if not rules.restricts_guesses:
+        return rules.legal_guesses
+    table, legal = rules.legal_guesses.table, rules.legal_guesses.indices
+    for guess, answer in history:
+        earlier, key = np.array([[table.index(guess)], [rules.rule.key_of(answer)]], np.int32)
+        legal = legal[stays_legal(rules, legal, earlier, key)]
+    return CodeList(table, read_only(legal))
+
+
 def objection(rules: Rules, history: Iterable[Turn], guess: Code) -> str | None:
     """Why a guess is illegal after a history, or None if it is legal."""
     if kind := flaw(rules, guess):
         reason = _explain(rules, guess, kind)
         elsewhere = _legal_elsewhere(rules, guess)
         return f"{reason} It is legal in {elsewhere}." if elsewhere else reason
-    if rules.consistent_only and (turn := contradicted(rules, history, guess)):
-        answer = answer_text(turn.feedback)
-        if isinstance(turn.feedback, Feedback):
-            answer = f"{count(turn.feedback.bulls, 'bull')}, {count(turn.feedback.cows, 'cow')}"
+    turn = forbidding_turn(rules, history, guess)
+    if turn is None:
+        return None
+    answer = answer_text(turn.feedback)
+    if not rules.consistent_only:
         return (
-            f"{quoted(guess)} contradicts the answer to {turn.guess} "
-            f"({answer}), which hard mode forbids."
+            f"{quoted(guess)} breaks hard mode: after {turn.guess} ({answer}), "
+            f"a guess must {ignored_hint(turn, guess)}."
         )
-    return None
+    if isinstance(turn.feedback, Feedback):
+        answer = f"{count(turn.feedback.bulls, 'bull')}, {count(turn.feedback.cows, 'cow')}"
+    return (
+        f"{quoted(guess)} contradicts the answer to {turn.guess} "
+        f"({answer}), which consistent_only forbids."
+    )
 
 
 def as_secret(rules: Rules, text: str) -> Code:

@@ -53,12 +53,13 @@ class Rules:
     # A rule's name, or a function of the secret and the guess.
     feedback: str | FeedbackFunction = field(default="bulls-cows", compare=False)
     guesses: Guesses = "secrets"  # "any" allows every string of the symbols
-    consistent_only: bool = False  # hard mode: a guess must fit every answer so far
+    consistent_only: bool = False  # a guess must fit every answer so far
     # Of the word files, in place of the one detected.
     encoding: str | None = field(default=None, compare=False)
     fold_yo: bool = field(default=False, compare=False)  # read ё as е in words
     # More legal guesses, which are never the secret.
     guess_words: Words | None = field(default=None, compare=False)
+    hard_mode: bool = False  # as in Wordle: a guess must use every G and Y so far
     word_list: WordList | None = field(default=None, init=False, repr=False)
     # The words of guess_words that are not secrets.
     guess_list: WordList | None = field(default=None, init=False, repr=False)
@@ -72,12 +73,17 @@ class Rules:
             )
         if type(self.length) is not int or not 1 <= self.length <= MAX_LENGTH:
             raise InputError(f"length must be from 1 to {MAX_LENGTH}, not {self.length!r}.")
-        for name in (*_SWITCHES, "fold_yo"):
+        for name in (*_SWITCHES, "fold_yo", "hard_mode"):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}.")
         self._set("rule", rule_for(self.feedback, self.length))
         if not callable(self.feedback):
             self._set("feedback", self.rule.name)
+        if self.hard_mode and self.rule.kind != "positions":
+            raise InputError(
+                'hard_mode is Wordle\'s rule, and needs feedback = "positions". To make every '
+                "guess fit the answers so far, set consistent_only instead."
+            )
         self._set("guesses", choose(str(self.guesses), get_args(Guesses), "value of guesses"))
         self._set("symbols", _alphabet(self.symbols))
         if self.words is not None:
@@ -126,7 +132,7 @@ class Rules:
         for number, kind in ((self.secret_count, "secrets"), (self.guess_count, "legal guesses")):
             if number > MAX_CODES:
                 raise InputError(f"These rules have {number:,} {kind}; the limit is {MAX_CODES:,}.")
-        hidden = self.guess_count if self.history_matters else self.secret_count
+        hidden = self.guess_count if self.scores_every_guess else self.secret_count
         limit = MAX_PAIRS if isinstance(self.rule, TableRule) else MAX_TABLE
         if (size := hidden * self.guess_count) > limit and not isinstance(self.rule, BullsCows):
             raise InputError(
@@ -135,8 +141,18 @@ class Rules:
             )
 
     @property
+    def restricts_guesses(self) -> bool:
+        """Whether an answer can make a guess illegal: under `consistent_only` or `hard_mode`."""
+        return self.consistent_only or self.hard_mode
+
+    @property
     def history_matters(self) -> bool:
         """Whether the history, and not the candidates alone, says which guesses are legal."""
+        return self.scores_every_guess if self.consistent_only else self.hard_mode
+
+    @property
+    def scores_every_guess(self) -> bool:
+        """Whether guesses that are no secret must be scored as one, to see if they fit."""
         return self.consistent_only and self.guess_count > self.secret_count
 
     @property
@@ -196,16 +212,16 @@ class Rules:
 
     @cached_property
     def space(self) -> Space:
-        hidden = self.legal_guesses if self.history_matters else self.secrets
+        hidden = self.legal_guesses if self.scores_every_guess else self.secrets
         return Space(hidden.table, self.legal_guesses.table)
 
     def keys(self, secrets: Indices, guesses: Indices | int) -> Indices:
         """The key of each secret's answer to the legal guess in its row, or to a single one."""
-        hidden = self.winning_guesses[secrets] if self.history_matters else secrets
+        hidden = self.winning_guesses[secrets] if self.scores_every_guess else secrets
         return self.rule.keys(self.space, hidden, guesses)
 
     def supposed_keys(self, codes: Indices, guesses: Indices | int) -> Indices:
-        """In hard mode: the same, if these legal guesses were the secret."""
+        """Under `consistent_only`: the same, if these legal guesses were the secret."""
         assert self.space.hidden is self.space.guesses
         return self.rule.keys(self.space, codes, guesses)
 
@@ -230,7 +246,8 @@ class Rules:
             self.rule.summary: bool(self.rule.summary),
             "more words to guess": bool(self.guess_list),
             "any guess": self.guesses == "any",
-            "hard mode": self.consistent_only,
+            "consistent guesses only": self.consistent_only,
+            "hard mode": self.hard_mode,
         }
         return ", ".join(parts + [text for text, applies in options.items() if applies])
 
@@ -239,7 +256,12 @@ class Rules:
         words = list(self.word_list.words) if self.word_list else None
         data = {name: getattr(self, name) for name in _DEFINING}
         data |= {"feedback": self.rule.name, "words": words}
-        return data | {"guess_words": list(self._other_guesses)} if self.guess_list else data
+        # These two are left out unless set, so that stored rules without them keep their identity.
+        if self.guess_list:
+            data["guess_words"] = list(self._other_guesses)
+        if self.hard_mode:
+            data["hard_mode"] = True
+        return data
 
     def to_json(self) -> dict[str, Any]:
         """All that defines the game: the settings, and every answer of a feedback function."""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from arena.game.codes import CodeList, read_only
 from arena.game.feedback import NO_KEY, Answer, History, Turn, plain
-from arena.game.referee import as_code, objection
+from arena.game.referee import as_code, legal_guesses_after, objection
 from arena.game.rules import Rules
 
 
 def narrowed(rules: Rules, codes: CodeList, turn: Turn) -> CodeList:
-    """Those of the secrets, or in hard mode of the legal guesses, that fit a turn.
+    """Those of the secrets, or under `consistent_only` of the legal guesses, that fit a turn.
 
     Where others give the answer that the guess gives to itself, as anagrams do under `common`, the
     turn is taken for a miss.
@@ -93,6 +93,11 @@ class Game:
     def candidates(self) -> CodeList:
         """The secrets that fit the history, in order."""
         return self._candidates
+
+    @property
+    def legal_guesses(self) -> CodeList:
+        """The guesses that are legal now, in order. Only some rules forbid any after an answer."""
+        return legal_guesses_after(self.rules, self.history)
 
     @property
     def rival(self) -> Rival | None:

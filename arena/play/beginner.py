@@ -9,7 +9,7 @@ from arena.plugins.decorator import strategy
 def beginner(game: Game) -> Code:
     """Guess a new code that fits the latest third of the answers, and forget the others."""
     history = game.history
-    if game.rules.consistent_only:
+    if game.rules.restricts_guesses:
         return game.rng.choice(game.candidates)
     plausible = Game(game.rules, history[len(history) * 2 // 3 :]).candidates
     tried = {turn.guess for turn in history}

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from arena.game.feedback import Code, Turn
-from arena.game.referee import as_code, contradicted, flaw, scored
+from arena.game.referee import as_code, flaw, forbidding_turn, scored
 from arena.game.rules import Rules
 from arena.game.state import Game
 from arena.toolkit import best_guess, lost_information
@@ -95,8 +95,8 @@ class Contest:
         code = typed_code(self.rules, text)
         if kind := flaw(self.rules, code):
             return Mistake(kind, code)
-        if self.rules.consistent_only and (turn := contradicted(self.rules, self.turns, code)):
-            return Mistake("hard", code, turn)
+        if turn := forbidding_turn(self.rules, self.turns, code):
+            return Mistake("consistent" if self.rules.consistent_only else "hard", code, turn)
         if self.dodge:
             after = self.dodge(Game(self.rules, self.turns), code)
             self.secret = after.candidates[0] if after else code

@@ -69,7 +69,8 @@ class Language(string.Formatter):
         special = {
             "any": rules.guesses == "any",
             "more-words": bool(rules.guess_list),
-            "hard": rules.consistent_only,
+            "consistent": rules.consistent_only,
+            "hard": rules.hard_mode,
         }
         return [
             self("rules.secret", variant=name, code=self.summary(rules), n=rules.secret_count),

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from arena.game.codes import CodeList, read_only
 from arena.game.feedback import Answer, Code, Turn
+from arena.game.positions import position_of
 from arena.game.referee import as_code, objection
-from arena.game.state import Game, narrowed
+from arena.game.state import Game
 from arena.kernels.arrays import ROUNDING, Scores, Sizes
 from arena.toolkit import loader
 from arena.toolkit.costs import Cost, convex_table
@@ -118,12 +119,12 @@ def _worth_weighing(game: Game, pool: Pool, few: bool = False) -> list["Batch"]:
         winning = board.classes(symmetries, rules.winning_guesses[candidates])
     if pool == "candidates" or (rules.consistent_only and not rules.history_matters):
         return [winning]
-    if not rules.consistent_only:
+    if not rules.restricts_guesses:
         return [winning, board.classes(symmetries)]
-    consistent = rules.legal_guesses
-    for turn in game.history:
-        consistent = narrowed(rules, consistent, turn)
-    return [winning, board.classes(symmetries, consistent.indices)]
+    legal = game.legal_guesses.indices
+    if rules.consistent_only:  # under some rules a guess fits its own answer, though it missed
+        legal = np.setdiff1d(legal, np.array(position_of(game).played, np.int32))
+    return [winning, board.classes(symmetries, legal)]
 
 
 def _scores(cost: Cost, sizes: Sizes) -> Scores:

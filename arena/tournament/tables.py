@@ -77,6 +77,7 @@ class RulesTable(TomlTable):
     feedback: str | None = None
     guesses: str | None = None
     consistent_only: bool | None = None
+    hard_mode: bool | None = None
 
 
 def _command(given: Any) -> Any:

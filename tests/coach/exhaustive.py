@@ -57,6 +57,6 @@ class Exhaustive:
         rules, total = self.rules, len(candidates)
         for answer, part in oracles.parts(rules, candidates, guess).items():
             if part != [guess]:
-                later = oracles.fitting(rules, guesses, [(guess, answer)] * rules.consistent_only)
+                later = oracles.still_legal(rules, guesses, [(guess, answer)])
                 total += self._least(tuple(part), tuple(later), left and left - 1)
         return total

@@ -138,5 +138,5 @@ def test_python_refuses_what_the_command_line_cannot_say():
         arena.solve(Game(Rules(), [("1234", (4, 0))]))
     with pytest.raises(InputError, match="time must be a number of seconds"):
         arena.hint(time=math.nan)
-    with pytest.raises(InputError, match="hard mode"):
+    with pytest.raises(InputError, match="consistent_only"):
         arena.solve(Rules(consistent_only=True), after="1234=0,0", opening="1567")

@@ -13,7 +13,7 @@ MAX_MOVES = 7
 VARIANTS = {
     "repeats": Rules(3, "1234", repeats=True),
     "no-zero": Rules(3, "01234", leading_zero=False, guesses="any"),
-    "hard": Rules(3, "1234", repeats=True, consistent_only=True),
+    "consistent": Rules(3, "1234", repeats=True, consistent_only=True),
     "tiles": Rules(3, "abcd", repeats=True, feedback="positions"),
     "anagrams": Rules(3, "abcde", feedback="common"),  # a miss can get the same answer as the win
 }

@@ -19,7 +19,7 @@ def test_the_beginner_always_finishes_but_is_clearly_weaker_than_the_next_level(
     assert bench.mean("beginner", rules) > bench.mean("random-fit", rules) + 0.5
 
 
-def test_the_beginner_keeps_to_hard_mode(bench):
+def test_the_beginner_keeps_to_consistent_only(bench):
     assert bench.mean("beginner", Rules(3, "1234", consistent_only=True)) is not None
 
 

@@ -121,7 +121,7 @@ def test_mistakes_are_explained_and_cost_no_move(play):
     assert "in 1 move." in out and "\x1b" not in out
 
 
-def test_hard_mode_names_the_answer_that_a_guess_ignores(play, write):
+def test_consistent_only_names_the_answer_that_a_guess_ignores(play, write):
     write("hard.toml", "[rules.hard]\nconsistent_only = true")
     out = play("-v", "hard.toml:hard", "--secret", "5678", typed="1234;1567;5678")
     assert "That contradicts 1234 0B 0C" in out and "in 2 moves" in out

@@ -142,10 +142,11 @@ def test_the_match_clock_adds_up_the_cores():
 
 
 @pytest.mark.parametrize("make", [bots.function, bots.asking])
-def test_hard_mode_refuses_a_guess_that_contradicts_an_answer(make):
+def test_consistent_only_refuses_a_guess_that_contradicts_an_answer(make):
     bot = make("bot", "return '123'" if make is bots.function else "ask('123')")
     [row] = arena.run(strategies=bot, variants=Rules(3, "123", consistent_only=True)).rows
-    assert row.solved == 1 and row.error.outcome == "illegal" and "hard mode" in row.error.message
+    assert row.solved == 1 and row.error.outcome == "illegal"
+    assert "consistent_only" in row.error.message
 
 
 def test_a_bot_may_decline_a_variant():

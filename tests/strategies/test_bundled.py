@@ -66,7 +66,7 @@ def test_every_strategy_without_a_book_solves_every_word(variant):
 
 @pytest.mark.parametrize("guesses", ["secrets", "any"])
 @pytest.mark.slow
-def test_every_strategy_keeps_to_hard_mode(guesses):
+def test_every_strategy_keeps_to_consistent_only(guesses):
     rules = Rules(3, "01234", leading_zero=False, guesses=guesses, consistent_only=True)
     rows = arena.run(variants=rules, trials=1).rows
     assert [row.status for row in rows] == ["ok"] * 8 + ["unsupported"] * 2
