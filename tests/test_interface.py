@@ -8,8 +8,8 @@ from tests import interface
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = json.loads((SAMPLES / "interface-1.json").read_text())
 DETAILS = json.loads((SAMPLES / "interface-1-details.json").read_text())
-# Without the flag these take a tournament file's variants, and with no file either, `classic`.
-DEFAULT_CHOSEN_LATER = {("test", "--variant"), ("replay", "--variant")}
+# Their default is now None: the project, the tournament file or the kind of bot decides.
+DEFAULT_CHOSEN_LATER = {"variant", "sandbox", "baseline"}
 
 
 def test_every_released_name_and_member_takes_its_arguments_in_their_places():
@@ -25,7 +25,7 @@ def test_released_arguments_keep_their_defaults_and_new_ones_have_one():
         for argument, default in defaults[name].items():
             if argument not in released:
                 assert default is not None, (name, argument)
-            elif released[argument] is not None:
+            elif released[argument] is not None and argument not in DEFAULT_CHOSEN_LATER:
                 assert default == released[argument], (name, argument)
 
 
@@ -36,6 +36,6 @@ def test_every_released_command_takes_its_flags_and_arguments_as_it_did():
             now, place = commands[command][flag], (command, flag)
             assert set(was["spellings"]) <= set(now["spellings"]), place
             assert (now["values"], now["repeatable"]) == (was["values"], was["repeatable"]), place
-            assert now["default"] == was["default"] or place in DEFAULT_CHOSEN_LATER, place
+            assert now["default"] == was["default"] or flag[2:] in DEFAULT_CHOSEN_LATER, place
         required = {flag for flag, now in commands[command].items() if now["required"]}
         assert required <= {flag for flag, was in released.items() if was["required"]}, command

@@ -152,5 +152,11 @@ def _record(record: RunRecord, kept: str, aliases: list[str], makers: list[str])
     }
     bots = {kept: record.bots[kept]} | dict.fromkeys(aliases, _STRANGER)
     return record.model_copy(
-        update={"request": request, "variants": variants, "bots": bots, "makers": makers}
+        update={
+            "request": request,
+            "variants": variants,
+            "bots": bots,
+            "makers": makers,
+            "sample_secret": record.sample_secret and _WITHHELD,
+        }
     )

@@ -223,9 +223,13 @@ def compare_runs(old: Results, new: Results, variants: list[str]) -> list[Change
 def _obstacle(old: Results, new: Results, was: Row, now: Row) -> str:
     """Why two rows' figures don't measure the same thing, or else an empty string."""
 
-    def sample(run: Results, row: Row) -> tuple[int, int] | None:
+    def sample(run: Results, row: Row) -> tuple[int, int | str] | None:
         size = run.record.sample
-        return (size, run.record.seed) if size and size < row.secrets else None
+        return (
+            (size, run.record.sample_secret or run.record.seed)
+            if size and size < row.secrets
+            else None
+        )
 
     if old.rules[was.variant] != new.rules[now.variant]:
         return "rules differ"

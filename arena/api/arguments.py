@@ -19,7 +19,7 @@ class SettingArguments(TypedDict, total=False):
     match_time: float | None
     memory_mb: int | None
     max_moves: int | None
-    sandbox: bool
+    sandbox: bool | None
 
 
 def takes_settings(
@@ -33,7 +33,7 @@ def takes_settings(
         inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
-            default=False if kind is bool else None,
+            default=None,
             annotation=annotation(name) if annotation else kind,
         )
         for name, kind in SettingArguments.__annotations__.items()

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -57,7 +58,7 @@ def run(
     A setting that is None is the tournament file's, or else the default. `seed` seeds the bots and
     the sample, `trials` is for bots that use randomness, and `sample` plays only so many secrets.
     The limits are `move_time` and `match_time` in seconds, `memory_mb`, and `max_moves` in a game;
-    0 lifts one. `sandbox` shuts each bot in with bubblewrap.
+    0 lifts one. Submissions run in a sandbox: `sandbox=True` confines every bot, and `False` none.
     """
     request = Request.of(tournament, strategies, variants, submissions, makers, **settings)
     folder = None if out is None else Path(out)
@@ -80,7 +81,7 @@ def run_request(
         elif folder:
             run_folder.check_unused(folder)
         earlier, request = _continued(request, folder, resume)
-        with planned(request, jobs, cluster) as plan:
+        with planned(request, jobs, cluster, hides_sample=True) as plan:
             plan.notes += resuming.losses(earlier, plan) if earlier else []
             _check_meetings(plan, request)
             folder = folder or run_folder.new_folder(plan.name)
@@ -152,6 +153,7 @@ def _continued(
     if not (folder and resume):
         return None, request
     earlier = run_folder.read_record(folder)
+    request = replace(request, sample_secret=request.sample_secret or earlier.sample_secret)
     return earlier, resuming.added_to(Request.from_json(earlier.request, folder), request)
 
 

@@ -17,7 +17,8 @@ def for_one_bot(request: Request, handed_in: bool) -> Request:
     path = files.user_path(str(spec), request.base)
     exists = files.is_file(path) or files.is_folder(path)
     if handed_in or (exists and (_is_for_a_class(request) or _needs_choosing(path))):
-        return replace(request, strategies=(), handed_in=str(spec))
+        # It is the user's own work, so it needs no sandbox unless they ask for one.
+        return replace(request, strategies=(), handed_in=str(spec), sandbox=bool(request.sandbox))
     return replace(request, without_class=True)
 
 

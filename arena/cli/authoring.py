@@ -124,6 +124,8 @@ def replay(
 
     if pdb and (run or settings["sandbox"]):
         raise InputError("--pdb plays here and now, so it goes with neither --run nor --sandbox.")
+    if pdb and submissions and settings["sandbox"] is None:
+        raise InputError("--pdb would run that submission outside the sandbox. Add --no-sandbox.")
     if run:
         name, rules, game = stored_game(run, bot, variant, secret, trial)
         print_game(rules, game.turns, as_secret(rules, secret))

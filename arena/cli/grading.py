@@ -29,6 +29,13 @@ def grade(
         Option(min=0, metavar="S", help="Seconds a bot to find its costliest moves; 0 skips it."),
     ] = 1,
     jobs: options.Jobs = None,
+    sandbox: Annotated[
+        bool | None,
+        Option(
+            "--sandbox/--no-sandbox",
+            help="Confine zero_at and full_at. By default, if they are files.",
+        ),
+    ] = None,
 ) -> None:
     """Turn a class's run into grades, feedback pages and a list of look-alike pairs.
 
@@ -58,7 +65,7 @@ def grade(
         scheme = read_tournament(files.absolute(tournament)).scheme(source)
     elif changed := changed_table(results, scheme):
         say(f"{changed} has another [grading] by now. To use it, add --tournament.", stderr=True)
-    book = gradebook_of(results, scheme, jobs)
+    book = gradebook_of(results, scheme, jobs, sandbox)
     if run is None:
         say(f"From {source}", wrap=False, stderr=True)
     grades = [grade for grade in book.grades if chosen in (None, grade.strategy)]

@@ -50,8 +50,8 @@ def flag_for(name: str) -> Any:
     """The Typer option of one of a match's settings."""
     setting, flag = SETTINGS[name], f"--{name.replace('_', '-')}"
     default = f" Default: {setting.default}" + ("; 0 lifts it." if name in LIMITS else ".")
-    has_default = setting.default is not None and setting.default is not False
-    text = f"{setting.help}.{default if has_default else ''}"
+    text = f"{setting.help}.{'' if setting.default is None else default}"
+    flag = "--sandbox/--no-sandbox" if name == "sandbox" else flag
     return Option(flag, metavar="N" if name == "sample" else None, help=text)
 
 
@@ -65,4 +65,4 @@ def with_settings(
 
 # For the commands that take only one or two of the settings.
 MoveTime = Annotated[float | None, flag_for("move_time")]
-Sandbox = Annotated[bool, flag_for("sandbox")]
+Sandbox = Annotated[bool, Option("--sandbox", help="Confine the bot with bubblewrap.")]

@@ -67,13 +67,16 @@ class BotTraits:
     independent: bool = False
 
 
-def sample_of(rules: Rules, size: int | None, seed: int) -> Indices:
-    """The secrets to play: the same for every bot."""
-    if size is None or size >= rules.secret_count:
+def sample_of(rules: Rules, settings: Settings) -> Indices:
+    """Return the secrets to play, which are the same for every bot."""
+    if settings.sample is None or settings.sample >= rules.secret_count:
         return rules.secrets.indices
+    seed: int | list[int] = derived_seed("sample", settings.seed)
+    if settings.sample_secret:
+        seed = list(settings.sample_secret.encode())  # all of it: 31 bits could be searched
     # RandomState's stream never changes, so neither does a baseline's sample.
-    order = np.random.RandomState(derived_seed("sample", seed)).permutation(rules.secret_count)
-    return np.sort(order[:size]).astype(np.int32)
+    order = np.random.RandomState(seed).permutation(rules.secret_count)
+    return np.sort(order[: settings.sample]).astype(np.int32)
 
 
 def seeds_of(run_seed: int, trial: int) -> Seeds:
@@ -94,7 +97,7 @@ class Match:
 
     def play(self) -> Played:
         """Every secret, or the sample: once, or for every trial if the bot turns out random."""
-        secrets = sample_of(self._rules, self._settings.sample, self._settings.seed)
+        secrets = sample_of(self._rules, self._settings)
         while True:
             try:
                 return self._trials(secrets)

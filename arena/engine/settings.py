@@ -41,9 +41,17 @@ class Limits:
 class Settings:
     seed: int = _setting(0, "Seeds the bots and the sample")
     trials: int = _setting(5, "Trials for bots that use randomness", least=1, most=10_000)
-    sample: int | None = _setting(None, "Play only N secrets, drawn by the seed", least=1)
+    sample: int | None = _setting(None, "Play only N secrets, drawn at random", least=1)
     limits: Limits = field(default_factory=Limits)
-    sandbox: bool = _setting(False, "Shut each bot in with bubblewrap")
+    sandbox: bool | None = _setting(
+        None, "Confine every bot with bubblewrap, or none. By default, only submissions"
+    )
+    # If this is set, it draws the sample in place of the seed, which entrants can read.
+    sample_secret: str | None = field(default=None, repr=False)
+
+    def confines(self, is_submission: bool) -> bool:
+        """Return whether a bot runs in the sandbox."""
+        return is_submission if self.sandbox is None else self.sandbox
 
 
 SETTINGS: dict[str, Setting] = {

@@ -32,8 +32,14 @@ def play_match(
     progress: Callable[[float], None] = lambda share: None,
 ) -> Played:
     """`progress` takes the share of the match that is newly done."""
-    secrets = sample_of(rules, settings.sample, settings.seed)
-    hider = "sandbox" if settings.sandbox else "cluster" if workers.is_remote else None
+    secrets = sample_of(rules, settings)
+    hider = (
+        "sandbox"
+        if settings.confines(bot.is_submission)
+        else "cluster"
+        if workers.is_remote
+        else None
+    )
 
     def refused(problem: str) -> Played:
         failed = _unplayed(bot, problem, rules, secrets)

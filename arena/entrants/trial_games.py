@@ -133,7 +133,7 @@ class Launcher:
         task = PlayTask(
             replace(self.bot, dialect=dialect),
             replace(limits, move_time=min(limits.move_time or _MOVE_SECONDS, _MOVE_SECONDS)),
-            self._settings.sandbox,
+            self._settings.confines(self.bot.is_submission),
             self.rules,
             PlayMode(Method.FRESH),
             Seeds(derived_seed("trial games"), 0),

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.api.runs import play_unstored
+from arena.plugins import naming
+from arena.plugins.registry import installed
 from arena.store.records import Row, Scheme
 from arena.store.results import Results
 from arena.support import files, names
@@ -30,15 +32,19 @@ def entrant_named(results: Results, anchor: str | float) -> str | None:
     return names.match(anchor, teachers) if isinstance(anchor, str) else None
 
 
-def anchors_of(results: Results, scheme: Scheme, jobs: int | None = None) -> dict[str, Anchors]:
+def anchors_of(
+    results: Results, scheme: Scheme, jobs: int | None = None, sandbox: bool | None = None
+) -> dict[str, Anchors]:
     """By variant. With no points for quality there are none."""
     if not scheme.quality:
         return {}
-    zero, full = (_means(results, scheme, key, jobs) for key in ("zero_at", "full_at"))
+    zero, full = (_means(results, scheme, key, jobs, sandbox) for key in ("zero_at", "full_at"))
     return {variant: Anchors(zero[variant], full[variant]) for variant in results.rules}
 
 
-def _means(results: Results, scheme: Scheme, key: str, jobs: int | None) -> dict[str, float]:
+def _means(
+    results: Results, scheme: Scheme, key: str, jobs: int | None, sandbox: bool | None
+) -> dict[str, float]:
     anchor = getattr(scheme, key)
     if not isinstance(anchor, str):
         return dict.fromkeys(results.rules, anchor)
@@ -46,7 +52,7 @@ def _means(results: Results, scheme: Scheme, key: str, jobs: int | None) -> dict
         if entrant := entrant_named(results, anchor):
             rows = [row for row in results.rows if row.strategy == entrant]
         else:
-            rows = _play(results, anchor, Path(scheme.folder), jobs)
+            rows = _play(results, anchor, Path(scheme.folder), jobs, sandbox)
         if failed := next((row for row in rows if row.status != "ok"), None):
             raise InputError(f"{anchor} has no mean on {failed.variant}: {failed.status}.")
     except InputError as error:
@@ -54,13 +60,19 @@ def _means(results: Results, scheme: Scheme, key: str, jobs: int | None) -> dict
     return {row.variant: row.total / row.solved for row in rows}
 
 
-def _play(results: Results, strategy: str, base: Path, jobs: int | None) -> list[Row]:
-    """On the secrets that the class played."""
+def _play(
+    results: Results, strategy: str, base: Path, jobs: int | None, sandbox: bool | None
+) -> list[Row]:
+    """Play an anchor on the secrets that the class played."""
+    if sandbox is None:  # a file may be a student's, such as the best of the class
+        sandbox = not names.match(naming.split_params(strategy)[0], installed().strategies)
     flags = results.record.model_dump(include={"seed", "trials", "sample"})
     request = Request(
         strategies=(strategy,),
         variants=tuple(results.rules.items()),
         flags=flags,
+        sandbox=sandbox,
+        sample_secret=results.record.sample_secret,
         base=files.absolute((results.folder or Path()) / base),
     )
     with planned(request, jobs) as plan:

@@ -96,8 +96,10 @@ def changed_table(results: Results, scheme: Scheme) -> str | None:
     return None
 
 
-def gradebook_of(results: Results, scheme: Scheme, jobs: int | None = None) -> Gradebook:
-    anchors = anchors_of(results, scheme, jobs)
+def gradebook_of(
+    results: Results, scheme: Scheme, jobs: int | None = None, sandbox: bool | None = None
+) -> Gradebook:
+    anchors = anchors_of(results, scheme, jobs, sandbox)
     rows: dict[str, list[Row]] = {key: [] for key in _graded(results, scheme)}
     for row in results.rows:
         rows.get(row.strategy, []).append(row)

@@ -76,6 +76,10 @@ class Bot:
         return self.kind in (Kind.SCRIPT, Kind.PROGRAM)
 
     @property
+    def is_submission(self) -> bool:
+        return self.forbidden is not None or self.student is not None
+
+    @property
     def is_trusted(self) -> bool:
         """Whether it may go unaudited. The bundled strategies are audited by Arena's tests."""
         return self.deterministic or (self.kind, self.target) == (Kind.INSTALLED, BUNDLED_PLUGIN)

@@ -85,7 +85,12 @@ class DuelAgent:
     @property
     def _entry(self) -> tuple[Bot, Limits, bool, Rules]:
         """The fields with which each of its tasks begins."""
-        return self.bot, self.settings.limits, self.settings.sandbox, self.rules
+        return (
+            self.bot,
+            self.settings.limits,
+            self.settings.confines(self.bot.is_submission),
+            self.rules,
+        )
 
     def _replies(self, questions: list[Exchange], seeds: Seeds) -> list[GuessOrForfeit]:
         replies = self._ask(questions, self.way, seeds)

@@ -67,7 +67,12 @@ class ExecutorMatchRunner:
     @property
     def _entry(self) -> tuple[Bot, Limits, bool, Rules]:
         """The fields with which each of its tasks begins."""
-        return self.bot, self.settings.limits, self.settings.sandbox, self.rules
+        return (
+            self.bot,
+            self.settings.limits,
+            self.settings.confines(self.bot.is_submission),
+            self.rules,
+        )
 
     def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
         self._let_the_clock_tick()

@@ -27,20 +27,25 @@ _ISOLATION = (
     *("--cap-drop", "ALL"),
     "--as-pid-1",  # or else the bot's CPU time is lost
 )
+_OR_DO_WITHOUT = (
+    "No bot has run. To run them unconfined, with all of your own rights, add --no-sandbox."
+)
 
 
 def check() -> None:
     """Refuse to go on unless bubblewrap works here."""
     if not shutil.which("bwrap"):
         raise InputError(
-            "--sandbox needs bubblewrap, and there is no bwrap on the PATH. "
-            "Install it (Linux only: apt install bubblewrap)."
+            "The sandbox needs bubblewrap, and there is no bwrap on the PATH. "
+            f"Install it (Linux only: apt install bubblewrap). {_OR_DO_WITHOUT}"
         )
     trial = wrap([sys.executable, "-S", "-c", ""], None, {})
     done = subprocess.run(trial, capture_output=True, text=True, check=False)
     if done.returncode:
         said = done.stderr.strip().rstrip(".")
-        raise InputError(f"--sandbox needs bubblewrap, which fails here: {said}. {_remedy()}")
+        raise InputError(
+            f"The sandbox needs bubblewrap, which fails here: {said}. {_remedy()}\n{_OR_DO_WITHOUT}"
+        )
 
 
 def _remedy() -> str:

@@ -139,6 +139,7 @@ class BotRecord(Record):
     params: dict[str, Any]
     source: list[str]  # the arguments that name it to `arena replay`; none for a function
     student: StudentRecord | None = None
+    sandboxed: bool = False
 
 
 class StoredRequest(Record):
@@ -191,7 +192,7 @@ class RunRecord(Record):
     seed: int
     trials: int
     sample: int | None
-    sandbox: bool
+    sandbox: bool  # every bot was confined, and not only the submissions
     limits: dict[str, int | float]
     request: StoredRequest
     variants: dict[Text, VariantRecord]
@@ -199,6 +200,11 @@ class RunRecord(Record):
     games_sha256: str | None  # null until the run has finished
     grading: Scheme | None = None  # for a class
     makers: list[Text] = []
+    sample_secret: str | None = None  # draws a class's sample; no entrant may see it
+
+    def sandboxed(self, strategy: str) -> bool:
+        """Whether that bot ran in the sandbox."""
+        return self.sandbox or self.bots[strategy].sandboxed
 
 
 def as_json(value: object) -> str:

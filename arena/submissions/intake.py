@@ -13,7 +13,7 @@ from arena.submissions.candidate_files import (
     candidates_among,
     seemingly_handed_out,
 )
-from arena.submissions.exports import Work, stem_of
+from arena.submissions.exports import Work, stem_of, works_among
 from arena.submissions.handed_in import Contents, contents_of, students_in
 from arena.submissions.roster import Student, enrolled, is_named_as
 from arena.submissions.unpack import UnpackFolder
@@ -51,13 +51,22 @@ def read_class(
     entry: str | None = None,
     roster: Sequence[Student] = (),
     teachers: Collection[Path] = (),
+    single: Collection[Path] = (),
 ) -> Class:
-    """`teachers` are files to pass over. Work in a later export replaces the student's earlier."""
+    """`teachers` are files to pass over, and `single` the exports that are one student's work.
+
+    Work in a later export replaces the student's earlier.
+    """
     found: dict[object, tuple[Work, Path]] = {}
     child_names: dict[Path, str] = {}
     remarks = []
     for export in exports:
-        works, no_ones = students_in(export, scratch, {*teachers, *filter(None, [starter])})
+        passed_over = {*teachers, *filter(None, [starter])}
+        works, no_ones = (
+            (works_among([export]), [])
+            if export in single
+            else students_in(export, scratch, passed_over)
+        )
         child_names |= _child_names([part for work in works for part in work.parts])
         for work in works:
             who: object = work.name, work.id

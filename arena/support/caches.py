@@ -3,10 +3,11 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 CACHE_VARIABLE = "ARENA_CACHE"
 
 
 def user_cache() -> Path:
-    """It may not exist, or be writable."""
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    return Path(os.environ.get(CACHE_VARIABLE) or Path(caches, "arena")).absolute()
+    """Return Arena's cache folder, which may not exist or be writable."""
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("arena", False)).absolute()

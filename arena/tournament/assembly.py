@@ -63,7 +63,7 @@ def look_into(
 ) -> dict[tuple[str, ...], ListReport]:
     unopened = {_contents(bot): bot for bot in bots if bot.kind is Kind.FILE}
     looks = {
-        key: workers.submit(ListTask(bot, settings.limits, settings.sandbox))
+        key: workers.submit(ListTask(bot, settings.limits, settings.confines(bot.is_submission)))
         for key, bot in unopened.items()
     }
     return {key: first_done([look]).result() for key, look in looks.items()}

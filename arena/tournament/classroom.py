@@ -9,6 +9,8 @@ from arena.engine.settings import Settings
 from arena.entrants import commands, forbidden_imports, kinds
 from arena.game.rules import Rules
 from arena.plugins import naming, sources
+from arena.plugins.naming import BotSpec
+from arena.plugins.registry import installed
 from arena.runner.bot import Bot, Kind
 from arena.runner.local import Executor
 from arena.submissions.candidate_files import CandidateFile
@@ -21,7 +23,7 @@ from arena.support.errors import InputError
 from arena.support.people import find_key
 from arena.tournament import assembly, lineup
 from arena.tournament.file import Tournament, blamed_on
-from arena.tournament.request import Request
+from arena.tournament.request import Request, local_file, split_spec
 from arena.tournament.tables import SubmissionsTable
 from arena.tournament.threads import in_threads
 
@@ -32,7 +34,62 @@ class Classroom:
     table: SubmissionsTable
     base: Path  # of the table's paths
     flags: tuple[str, ...]  # with which `arena replay` finds the table
-    alone: bool  # it is one student's work, and no export
+    single: tuple[Path, ...]  # those of the exports that are one student's work
+
+
+def has_class(request: Request, tournament: Tournament | None) -> bool:
+    """Return whether submissions enter, or `[submissions]` applies to some work."""
+    given = request.submissions or request.more_submissions or request.handed_in
+    return not request.without_class and bool(given or (tournament and tournament.submissions))
+
+
+def with_hand_ins(request: Request, tournament: Tournament | None) -> Request:
+    """Return a class's request, with each `-s` that is not the teacher's taken as a submission."""
+    own, hand_ins = [], []
+    for spec in request.strategies:
+        if is_teachers(spec, request.base, tournament):
+            own.append(spec)
+            continue
+        path = files.user_path(str(spec), request.base)
+        if (
+            not os.path.lexists(path)
+            and not (path := local_file(str(spec), request.base) or path).exists()
+        ):
+            raise InputError(
+                f"{spec}: in a class's run, -s takes one student's whole file, folder or zip. "
+                "To enter a bot of your own, name it in the tournament file."
+            )
+        hand_ins.append(path)
+    return replace(request, strategies=tuple(own), hand_ins=tuple(hand_ins))
+
+
+def is_teachers(spec: BotSpec, base: Path, tournament: Tournament | None) -> bool:
+    """Return whether a bot or codemaker is not from a file, or is one that the tournament names."""
+    if callable(spec):
+        return True
+    bare = naming.split_params(str(spec))[0]
+    if isinstance(spec, str) and names.match(
+        bare,
+        [*installed().strategies, *installed().makers, *(tournament.bots if tournament else ())],
+    ):
+        return True
+    if (path := _file_of(str(spec), base)) is None:
+        return True  # an installed module, or nothing at all
+    if tournament is None:
+        return False
+    anchors = [tournament.grading.zero_at, tournament.grading.full_at] if tournament.grading else []
+    named = [*tournament.strategies, *tournament.makers, *anchors, tournament.path.name]
+    named += [table.use for table in tournament.bots.values() if table.use]
+    return path in [_file_of(str(each), tournament.path.parent) for each in named]
+
+
+def _file_of(spec: str, base: Path) -> Path | None:
+    """Return the file or folder under `base` that a bot's name leads to, in any of its forms."""
+    bare = naming.split_params(spec)[0]
+    package = bare.partition(":")[0].partition(".")[0] if naming.split_import(bare) else None
+    paths = [split_spec(spec, base)[0], split_spec(bare, base)[0], local_file(bare, base)]
+    paths += [base / f"{package}.py", base / package] if package else []
+    return next((path.resolve() for path in paths if path and os.path.lexists(path)), None)
 
 
 def classroom_of(request: Request, tournament: Tournament | None, folder: Path) -> Classroom | None:
@@ -47,7 +104,7 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
     if request.submissions is not None:
         export = files.user_path(request.submissions, request.base)
     more = [files.user_path(text, request.base) for text in request.more_submissions]
-    exports = list(dict.fromkeys([*filter(None, [export]), *more]))
+    exports = list(dict.fromkeys([*filter(None, [export]), *more, *request.hand_ins]))
     if not exports and request.handed_in is None:
         if flags:
             raise InputError(f"{flags[1]}: [submissions] needs a path, or give --submissions.")
@@ -56,18 +113,19 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
         extras = lineup.files_named(table, base)
     # An adapter can make a bot of any module, even one that only a script imports.
     scratch, entry = UnpackFolder(folder), table.entry or ("*" if table.adapter else None)
+    single = request.hand_ins
     if request.handed_in is not None:
-        work = files.user_path(request.handed_in, request.base)
+        [work] = single = (files.user_path(request.handed_in, request.base),)
         found = read_one(work, scratch, starter, entry, [e for e in exports if e.exists()])
     else:
         students = read_roster(Path(files.relative(roster, Path.cwd()))) if roster else []
         teachers = [*filter(None, [roster, tournament.path if tournament else None]), *extras]
-        found = read_class(exports, scratch, starter, entry, students, teachers)
+        found = read_class(exports, scratch, starter, entry, students, teachers, request.hand_ins)
     if request.submission is not None:
         people = {each.key: (each.name, each.id) for each in found.submissions}
         key = find_key(request.submission, people, "submission")
         found.submissions = [each for each in found.submissions if each.key == key]
-    return Classroom(found, table, base, flags, request.handed_in is not None)
+    return Classroom(found, table, base, flags, single)
 
 
 def bots_of(
@@ -100,8 +158,9 @@ def _source(room: Classroom, submission: Submission) -> tuple[str, ...]:
     if submission.export is None:
         return ()
     export = files.as_argument(submission.export)
-    named = (export, "--handed-in") if room.alone else (submission.key, "--submissions", export)
-    return (*named, *room.flags)
+    if submission.export not in room.single:
+        return (submission.key, "--submissions", export, *room.flags)
+    return (export, "--handed-in", *room.flags)
 
 
 def _unopened(room: Classroom, submission: Submission) -> list[Option]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.engine.settings import Settings
 from arena.entrants import kinds
+from arena.entrants.forbidden_imports import watched
 from arena.entrants.kinds import Missing
 from arena.plugins import naming, sources
 from arena.plugins.naming import BotSpec
@@ -18,25 +19,37 @@ from arena.tournament.request import local_file, split_spec
 
 
 def makers_named(
-    specs: Sequence[tuple[BotSpec, Path]], settings: Settings, workers: Executor
+    specs: Sequence[tuple[BotSpec, Path]],
+    settings: Settings,
+    workers: Executor,
+    handed_in: Sequence[tuple[BotSpec, Path]] = (),
+    forbid: Sequence[str] = (),
 ) -> list[Bot]:
-    """Each is given with the folder that its path starts from."""
-    found = [maker for spec, base in specs for maker in _named(spec, base, settings, workers)]
+    """Each is given with the folder that its path starts from. Some may be students' work."""
+    found = [
+        maker
+        for spec in specs
+        for maker in _named(*spec, settings, workers, forbid if spec in handed_in else None)
+    ]
     return assembly.with_distinct_names(found)
 
 
-def _named(spec: BotSpec, base: Path, settings: Settings, workers: Executor) -> list[Bot]:
+def _named(
+    spec: BotSpec, base: Path, settings: Settings, workers: Executor, forbid: Sequence[str] | None
+) -> list[Bot]:
     if callable(spec):
         return [kinds.maker_from_function(spec)]
     text, params = naming.split_params(str(spec))
     if name := names.match(text, installed().makers):
         makers = [kinds.maker_from_plugin(name)]
     else:
-        makers = _in_file(text, base, settings, workers)
+        makers = _in_file(text, base, settings, workers, forbid)
     return [assembly.with_params(each, params) for each in makers] if params else makers
 
 
-def _in_file(text: str, base: Path, settings: Settings, workers: Executor) -> list[Bot]:
+def _in_file(
+    text: str, base: Path, settings: Settings, workers: Executor, forbid: Sequence[str] | None
+) -> list[Bot]:
     path, only = split_spec(text, base)
     path = path if files.is_file(path) else local_file(text, base) or path
     if not files.is_file(path):
@@ -47,6 +60,8 @@ def _in_file(text: str, base: Path, settings: Settings, workers: Executor) -> li
     if not sources.is_python(path) or not sources.declares_strategies(path):
         raise none
     file = kinds.from_path(path)
+    if forbid is not None and (file := watched(file, forbid)).kind is Kind.BROKEN:
+        return [replace(file, is_maker=True)]
     [report] = assembly.look_into([file], settings, workers).values()
     if failure := report.failure:
         name = only or file.name

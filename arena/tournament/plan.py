@@ -1,12 +1,12 @@
 """A request, looked up and checked: who plays what, under which settings, on which workers."""
 
 import contextlib
+import secrets
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from arena.engine.settings import Settings
 from arena.entrants import kinds
@@ -17,18 +17,16 @@ from arena.plugins.registry import installed
 from arena.runner import sandbox
 from arena.runner.bot import Bot, Kind
 from arena.runner.local import Executor, LocalExecutor
+from arena.submissions.intake import Submission
 from arena.support import files, names
 from arena.support.cores import job_count
 from arena.support.errors import InputError
-from arena.tournament import assembly, lineup
+from arena.tournament import assembly, classroom, lineup
 from arena.tournament.file import Tournament, blamed_on, bundled, locate, read_tournament
 from arena.tournament.lineup import Entry
 from arena.tournament.maker_lineup import makers_named
 from arena.tournament.request import Request
 from arena.tournament.variants import Variant, find_variant, unnamed
-
-if TYPE_CHECKING:
-    from arena.submissions.intake import Submission
 
 
 @dataclass
@@ -42,7 +40,7 @@ class Plan:
     published: dict[str, dict[str, dict[str, object]]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # for the user, before play starts
     tournament: Tournament | None = None
-    students: dict[str, "Submission"] = field(default_factory=dict)  # by strategy
+    students: dict[str, Submission] = field(default_factory=dict)  # by strategy
     starter: list[Path] = field(default_factory=list)
     makers: list[Bot] = field(default_factory=list)
 
@@ -53,30 +51,37 @@ class Plan:
 
 @contextlib.contextmanager
 def planned(
-    request: Request, jobs: int | None = None, cluster: str | None = None, lenient: bool = False
+    request: Request,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    lenient: bool = False,
+    hides_sample: bool = False,
 ) -> Iterator[Plan]:
-    """The plan, with its workers running. If `lenient`, an entrant that is gone is only noted."""
+    """Yield the plan, with its workers running.
+
+    If `lenient`, an entrant that is gone is only noted. If `hides_sample`, a class's sample is
+    drawn from a secret, which the caller must store.
+    """
     jobs = job_count(jobs)
     tournament = None
     if request.tournament is not None:
         tournament = read_tournament(locate(request.tournament, request.base))
+    has_class = classroom.has_class(request, tournament)
+    if has_class:
+        request = classroom.with_hand_ins(request, tournament)
     settings = request.settings(tournament)
+    if hides_sample and has_class and settings.sample and not settings.sample_secret:
+        settings = replace(settings, sample_secret=secrets.token_hex(16))
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
-        has_class = request.submissions is not None or bool(tournament and tournament.submissions)
-        room = None
-        if not request.without_class and (
-            has_class or request.more_submissions or request.handed_in is not None
-        ):
-            from arena.tournament import classroom  # only now: most runs have no class
-
-            room = classroom.classroom_of(request, tournament, scratch)
-        entries, defaults, missing = _entries(request, tournament, has_class)
+        room = classroom.classroom_of(request, tournament, scratch) if has_class else None
+        names_class = request.submissions is not None or bool(tournament and tournament.submissions)
+        entries, defaults, missing = _entries(request, tournament, names_class)
         entries = defaults + entries
         if missing and not lenient:
             raise Missing(missing[0])
         variants = None if _may_define_variants(entries) else _variants(request, tournament, {})
-        workers = _workers(jobs, cluster, settings.sandbox)
+        workers = _workers(jobs, cluster, settings.confines(has_class))
         stack.callback(workers.close)
         found = assembly.assemble(entries, settings, workers)
         if found.missing and not lenient:
@@ -93,7 +98,10 @@ def planned(
         specs = [(spec, request.base) for spec in request.makers]
         if tournament and not specs:
             specs = [(spec, tournament.path.parent) for spec in tournament.makers]
-        makers = makers_named(specs, settings, workers)
+        strangers = [s for s in specs if has_class and not classroom.is_teachers(*s, tournament)]
+        makers = makers_named(
+            specs, settings, workers, strangers, room.table.forbid if room else ()
+        )
         workers.require([*bots, *makers])
         name = "default" if request.names_nothing else "run"
         plan = Plan(name, bots, variants, settings, workers, tournament=tournament, makers=makers)
@@ -110,8 +118,9 @@ def planned(
 
 
 def _workers(jobs: int, cluster: str | None, sandboxed: bool) -> Executor:
+    """Return the executor, or refuse if a sandbox is needed and none works."""
     if cluster is not None:
-        from arena.runner.cluster import ClusterExecutor
+        from arena.runner.cluster import ClusterExecutor  # Dask is an extra
 
         return ClusterExecutor(cluster, sandboxed)
     if sandboxed:

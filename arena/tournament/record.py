@@ -30,6 +30,7 @@ def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
         | {
             "format": records.FORMAT,
             "name": plan.name,
+            "sandbox": bool(plan.settings.sandbox),
             "started": datetime.now().astimezone().isoformat(timespec="seconds"),
             "versions": {"arena": VERSION, "python": platform.python_version(), **libraries},
             "request": request.to_json(folder),
@@ -46,6 +47,7 @@ def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
                     name: getattr(bot, name) for name in ("kind", "summary", "params", "source")
                 }
                 | {"fingerprint": bot.fingerprint(), "student": students.get(bot.name)}
+                | {"sandboxed": plan.settings.confines(bot.is_submission)}
                 for bot in plan.bots
             },
             "makers": [maker.name for maker in plan.makers],

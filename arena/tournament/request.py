@@ -30,7 +30,8 @@ class Request:
     variants: tuple[VariantSpec | tuple[str, Rules], ...] = ()
     submissions: str | None = None
     flags: Mapping[str, Any] = field(default_factory=dict)  # seed, trials, sample and the limits
-    sandbox: bool = False
+    sandbox: bool | None = None
+    sample_secret: str | None = field(default=None, repr=False)
     base: Path = field(default_factory=Path.cwd)  # paths are relative to this
     local: str = LOCAL_FOLDER  # whose bots enter when none is named
     submission: str | None = None  # enter only this one of the submissions
@@ -40,6 +41,7 @@ class Request:
     adds_strategies: bool = False
     adds_variants: bool = False
     more_submissions: tuple[str, ...] = ()
+    hand_ins: tuple[Path, ...] = ()  # students' work that `strategies` named, once it is planned
     makers: tuple[BotSpec, ...] = ()
     duels: int | None = None  # for a round robin: how many a pairing gets, if it needs any
 
@@ -52,7 +54,7 @@ class Request:
         submissions: object = None,
         makers: Any = (),
         *,
-        sandbox: bool = False,
+        sandbox: bool | None = None,
         **flags: float | None,
     ) -> Self:
         """From arguments as a caller gives them: one or many, and None for what isn't set."""
@@ -85,7 +87,12 @@ class Request:
         limits = validated(LimitsTable, {key: values.pop(key) for key in LIMITS}, "")
         rest = validated(SettingsTable, values, "")
         return Settings(
-            rest.seed, rest.trials, rest.sample, Limits(**limits.model_dump()), self.sandbox
+            rest.seed,
+            rest.trials,
+            rest.sample,
+            Limits(**limits.model_dump()),
+            self.sandbox,
+            self.sample_secret,
         )
 
     def rebased(self, base: Path) -> Self:
@@ -124,7 +131,8 @@ class Request:
         stored = {name: getattr(moved, name) for name in StoredRequest.model_fields}
         for name in ("strategies", "variants", "makers"):
             stored[name] = [spec if isinstance(spec, str) else None for spec in stored[name]]
-        return stored
+        # `--no-sandbox` is not kept: it must be typed each time.
+        return stored | {"sandbox": bool(self.sandbox)}
 
     @classmethod
     def from_json(cls, stored: StoredRequest, holder: Path) -> Self:
@@ -132,13 +140,16 @@ class Request:
         for name in ("strategies", "variants", "makers"):
             fields[name] = tuple(spec or FROM_PYTHON for spec in fields[name])
         fields["more_submissions"] = tuple(stored.more_submissions)
+        fields["sandbox"] = stored.sandbox or None
         return cls(**fields, base=files.absolute(holder))
 
     def continuing(self, earlier: Self) -> Self:
         """This request, with whatever it leaves open taken from an earlier one."""
         named = earlier if self.names_nothing else self
         flags = {**earlier.flags, **self.flags}
-        return replace(named, flags=flags, sandbox=self.sandbox or earlier.sandbox)
+        return replace(
+            named, flags=flags, sandbox=earlier.sandbox if self.sandbox is None else self.sandbox
+        )
 
 
 def local_file(name: str, base: Path) -> Path | None:

@@ -33,7 +33,8 @@ def added_to(earlier: Request, request: Request) -> Request:
         adds_variants=old.adds_variants or not old.variants or gains_variants,
         more_submissions=tuple(each for each in exports if each and each != old.submissions),
         flags={**old.flags, **new.flags},
-        sandbox=old.sandbox or new.sandbox,
+        sandbox=old.sandbox if new.sandbox is None else new.sandbox,
+        sample_secret=new.sample_secret,
     )
 
 
