@@ -1,19 +1,18 @@
 """The interval of a mean, and Student's t, which the gate's test uses too."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.engine.played import Played
-from arena.game.games import Outcome
+from arena.engine.settings import ENOUGH_TRIALS as ENOUGH_TRIALS
+from arena.game.games import Games, Outcome
 from arena.store.records import Row
 
-# A trial has one opening, so trials' means can be far from normal: a few may all miss the rare bad
-# opening. This many bring the hardest case that we simulated to 93 in 100.
-ENOUGH_TRIALS = 200
 ROUGH_NOTE = (
     "Its interval is rough: from so few trials, it may hold far less than 95 times in 100. "
     f"--trials {ENOUGH_TRIALS} gives a firm one."
@@ -48,6 +47,45 @@ def t_quantile(coverage: float, freedom: int) -> float:
     return high
 
 
+class Spread(NamedTuple):
+    """How uncertain a mean is. An exact mean has neither figure, nor has too little play."""
+
+    ci95: float | None = None  # half the width of the 95% interval
+    trial_range: list[float] | None = None  # of the trials' means, if they are too few for that
+
+
+def over_trials(means: NDArray[Any]) -> Spread:
+    """Return the spread of a mean over trials, given each trial's own mean."""
+    if len(means) >= ENOUGH_TRIALS:
+        return Spread(_half_width([(means, 1 / len(means))]))
+    return Spread(trial_range=[float(means.min()), float(means.max())] if len(means) > 1 else None)
+
+
+def spread(trials: Sequence[Games], secrets: int, *, random: bool, independent: bool) -> Spread:
+    """Return the spread of one match's mean. `secrets` is how many the rules have."""
+    if not trials:
+        return Spread()
+    played = np.concatenate([games.secrets for games in trials])
+    moves = np.concatenate([games.moves for games in trials])
+    solved = np.concatenate([games.outcomes for games in trials]) == Outcome.SOLVED
+    if independent:
+        return Spread(_half_width([(moves[solved], 1 / max(int(solved.sum()), 1))]))
+    if not solved.all():
+        return Spread()
+    sources = []
+    if random:
+        # The games of a trial share their first guesses, so only whole trials are independent.
+        means, sizes = np.array([(games.moves.mean(), len(games)) for games in trials]).T
+        if len(trials) < ENOUGH_TRIALS:
+            return over_trials(means)
+        sources.append(((means - moves.mean()) * sizes / sizes.mean(), 1 / len(trials)))
+    plays = np.bincount(played)
+    if (sampled := np.count_nonzero(plays)) < secrets:
+        by_secret = np.bincount(played, moves)[plays > 0] / plays[plays > 0]
+        sources.append((by_secret, (1 - sampled / secrets) / sampled))
+    return Spread(_half_width(sources))
+
+
 def half_width(played: Played, secrets: int) -> float | None:
     """Half the 95% interval of the mean. An exact mean has none, nor has too little play."""
     if not played.trials:
@@ -59,20 +97,20 @@ def half_width(played: Played, secrets: int) -> float | None:
         [(moves.mean(axis=0), (1 - sampled / secrets) / sampled)] if sampled < secrets else []
     )
     if played.independent:
-        widths = [_combined([(moves[solved], 1 / max(int(solved.sum()), 1))])]
+        widths = [_half_width([(moves[solved], 1 / max(int(solved.sum()), 1))])]
         if trials > 1 and over_secrets:
             # More trials of the same secrets say nothing of those that weren't drawn.
             played_on = solved.any(axis=0)
             means = (moves * solved).sum(axis=0)[played_on] / solved.sum(axis=0)[played_on]
-            widths.append(_combined([(means, (1 - sampled / secrets) / max(len(means), 1))]))
+            widths.append(_half_width([(means, (1 - sampled / secrets) / max(len(means), 1))]))
         return max((width for width in widths if width is not None), default=None)
     # The games of a trial share their early guesses, so only whole trials are independent.
-    over_trials = [(moves.mean(axis=1), 1 / trials)] if played.random else []
-    return _combined(over_trials + over_secrets) if solved.all() else None
+    by_trial = [(moves.mean(axis=1), 1 / trials)] if played.random else []
+    return _half_width(by_trial + over_secrets) if solved.all() else None
 
 
-def _combined(sources: list[tuple[NDArray[Any], float]]) -> float | None:
-    """A source is some observations, and the share of their variance that the mean still has."""
+def _half_width(sources: list[tuple[NDArray[Any], float]]) -> float | None:
+    """Each source is some observations, and the share of their variance that the mean has."""
     freedom = min((len(values) - 1 for values, _ in sources), default=0)
     if freedom < 1:
         return None
@@ -82,5 +120,5 @@ def _combined(sources: list[tuple[NDArray[Any], float]]) -> float | None:
 
 def is_rough(row: Row) -> bool:
     """Whether the row has an interval that rests on too few trials to hold 95 times in 100."""
-    over_trials = row.ci95 is not None and row.random and not row.independent
-    return over_trials and row.trials < ENOUGH_TRIALS
+    by_trial = row.ci95 is not None and row.random and not row.independent
+    return by_trial and row.trials < ENOUGH_TRIALS

@@ -8,6 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 
 # Even with max_moves lifted, a bot that never wins must stop somewhere.
 MOST_MOVES = 1000
+# A trial has one opening, so a few trials may all miss a rare bad one. A 95% interval takes this
+# many: benchmarks/intervals.py counts how often it then holds the true mean.
+ENOUGH_TRIALS = 200
+# The default where every trial must play every secret.
+WHOLE_TRIALS = 5
 
 T = TypeVar("T")
 
@@ -48,6 +53,11 @@ class Settings:
     )
     # If this is set, it draws the sample in place of the seed, which entrants can read.
     sample_secret: str | None = field(default=None, repr=False)
+
+    @property
+    def whole_trials(self) -> int:
+        """How many trials a random bot gets where each of them plays every secret."""
+        return self.trials or WHOLE_TRIALS
 
     def confines(self, is_submission: bool) -> bool:
         """Return whether a bot runs in the sandbox."""

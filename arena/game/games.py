@@ -28,6 +28,7 @@ class Outcome(IntEnum):
     MOVE_LIMIT = 6
     SKIPPED = 7
     PENDING = 8
+    UNFINISHED = 9  # an independent bot's game was cut short, perhaps by the network
 
     @property
     def label(self) -> str:
