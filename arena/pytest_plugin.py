@@ -30,6 +30,7 @@ def arena_match() -> Callable[..., MatchResult]:
     from arena.api.runs import play_unstored
     from arena.plugins.naming import checked
     from arena.report import wording
+    from arena.runner.bot import BrokenBot
     from arena.tournament.plan import planned
     from arena.tournament.request import Request
     from arena.tournament.single import the_only_bot
@@ -46,8 +47,8 @@ def arena_match() -> Callable[..., MatchResult]:
         with planned(request, jobs) as plan:
             the_only_bot(plan)
             [entrant] = plan.bots
-            if params and not entrant.problem:
-                values = entrant.params | checked(entrant.parameters, params)
+            if params and not isinstance(entrant, BrokenBot):
+                values = entrant.params | checked(entrant.declared.parameters, params)
                 plan.bots = [replace(entrant, params=values)]
             [row] = play_unstored(plan, request).rows
         if row.status == "ok" and row.mean and row.worst:

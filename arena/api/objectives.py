@@ -10,7 +10,7 @@ import numpy as np
 
 from arena.plugins.naming import BotSpec
 from arena.report import objectives as wording
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, BrokenBot
 from arena.solver.objectives import duel
 from arena.solver.objectives.shortest_path import shortest_path
 from arena.solver.objectives.weighted import Found, Search
@@ -133,15 +133,15 @@ class TwoPlayerSolve:
 
     def _lengths(self, plan: Plan, bot: Bot) -> tuple[Reals, bool]:
         """Its chance of finding an evenly hidden secret in 1, 2... moves, and if it is random."""
-        if bot.kind is Kind.BROKEN:
+        if isinstance(bot, BrokenBot):
             raise InputError(f"{bot.name} can't play: {bot.problem}")
-        if bot.watches_rival:
+        if bot.declared.watches_rival:
             raise InputError(
                 f"{bot.name} watches its rival, so its games alone don't tell how it duels. "
                 "Use arena duel."
             )
         self.search.show(f"{bot.name} is playing")
-        [played] = MatchSchedule(plan).play(lambda done: None, lambda: None).values()
+        [played] = MatchSchedule(plan).play(lambda done: None).values()
         if not played.trials:
             raise InputError(f"{bot.name} does not support {self.variant}.")
         chances = moves_by_chance(played, self.search.evenly()[None], longest_game([played]))

@@ -8,13 +8,11 @@ import numpy as np
 from arena.api.runs import play_unstored
 from arena.authoring.costliest import print_costliest
 from arena.authoring.narrate import print_failure, print_game, print_log, print_toml
-from arena.engine.ways import Method
 from arena.entrants.diagnosis import table_for
 from arena.game.certify import contradictory
 from arena.game.games import NOT_PLAYED, Games
 from arena.report import wording
 from arena.report.printing import say, say_block
-from arena.runner.bot import Kind
 from arena.store.results import Results
 from arena.tournament.plan import Plan
 from arena.tournament.request import Request
@@ -32,7 +30,7 @@ def check_up(plan: Plan, request: Request) -> bool:
     if bot.student is not None and bot.shown_file:
         say(f"The file that plays: {bot.shown_file}")
     # Ignore `deterministic=True`, so that the audit runs and checks that claim.
-    plan = replace(plan, bots=[replace(bot, deterministic=bot.kind is Kind.TREE)])
+    plan = replace(plan, bots=[replace(bot, declared=replace(bot.declared, deterministic=False))])
     results = _play_for_seconds(plan, request)
     [row] = results.rows
     rules = results.rules[row.variant]
@@ -63,8 +61,8 @@ def check_up(plan: Plan, request: Request) -> bool:
     if row.dialect:
         say("To keep that dialect, put this in a tournament file:")
         print_toml(table_for(bot, row.dialect))
-    fastest = Method.REPLAY if bot.takes_ask else Method.WALK
-    broke_its_word = bot.deterministic and row.way not in (None, fastest.name.lower())
+    fastest = bot.fastest_method.name.lower()
+    broke_its_word = bot.declared.deterministic and row.way not in (None, fastest)
     if broke_its_word:
         say(
             "It is marked deterministic=True, so a run would skip the audit and could give a wrong "

@@ -17,7 +17,7 @@ from arena.engine.walk import out_of_moves
 from arena.game.feedback import Code
 from arena.game.referee import as_secret, scored
 from arena.game.rules import Rules
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, BrokenBot, FileBot
 from arena.runner.worker import loading, modules
 from arena.runner.worker.errors import failure_of
 from arena.store import folder as run_folder
@@ -62,7 +62,7 @@ def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
         raise InputError(
             f"--pdb is for Python functions, and {name} needs its standard input for the answers."
         )
-    if bot.kind is Kind.BROKEN:
+    if isinstance(bot, BrokenBot):
         return SingleGame([], Failure("load-error", bot.problem, traceback=bot.details), bot.log)
 
     def load() -> Callable[..., Any]:
@@ -94,9 +94,9 @@ def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
 def _in_its_folder(bot: Bot) -> Iterator[None]:
     path, arguments = sys.path[:], sys.argv
     with contextlib.chdir(bot.folder or Path.cwd()):
-        if bot.kind is Kind.FILE:
+        if isinstance(bot, FileBot):
             modules.code_of.cache_clear()
-            modules.enter_folder(bot.target, bot.package, bot.root)
+            modules.enter_folder(str(bot.path), bot.package, bot.root)
         try:
             yield
         finally:

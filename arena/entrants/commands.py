@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.entrants import languages
 from arena.entrants.kinds import Missing, unless_crlf, with_files
 from arena.plugins import sources
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, ProgramBot
 from arena.support import files
 from arena.support.errors import InputError
 
@@ -68,7 +68,7 @@ def from_command(name: str, command: Command, folder: Path, is_built: bool = Fal
     for path in code:
         own += sources.own_files(path) if sources.is_python(path) else languages.own_files(path)
     shown = files.as_argument(code[0]) if code else None
-    bot = Bot(name, Kind.PROGRAM, command=tuple(words), folder=folder, shown_file=shown)
+    bot = ProgramBot(name=name, command=tuple(words), folder=folder, shown_file=shown)
     bot = with_files(bot, own, code)
     return unless_crlf(bot, program) if program in code else bot
 
@@ -85,7 +85,7 @@ def _class_path(words: list[str], folder: Path) -> list[Path]:
 
 def with_build(bot: Bot, command: Command) -> Bot:
     """The user's own build. Its sources are the files that it names, or else its whole folder."""
-    if bot.kind is not Kind.PROGRAM or bot.folder is None:
+    if not isinstance(bot, ProgramBot) or bot.folder is None:
         raise InputError("build is for programs and their sources, and this is neither.")
     words = words_of(command, bot.folder)
     named = [path for word in words if files.is_file(path := files.user_path(word, bot.folder))]
@@ -94,5 +94,4 @@ def with_build(bot: Bot, command: Command) -> Bot:
     if isinstance(command, str) and (_FOR_A_SHELL & set(words) or "*" in command):
         words = ["sh", "-c", command]
     built = replace(bot, build=tuple(words), builds_in_folder=True)
-    kept = [path for path in bot.files if path not in bot.data]
-    return with_files(built, [*bot.files, *own], [*kept, *code])
+    return with_files(built, [*bot.files, *own], [*bot.code, *code])

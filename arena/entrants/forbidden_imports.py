@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.engine.ways import Observed
 from arena.plugins import sources
 from arena.plugins.notebooks import python_source
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot
 from arena.runner.worker.imports import HELPS, first_inside
 
 _WORDS = {
@@ -29,18 +29,13 @@ def watched(bot: Bot, forbid: Sequence[str]) -> Bot:
     # To forbid the toolkit and allow what is built on it would forbid nothing.
     closed = [n for n in HELPS.values() if first_inside([n[0], "arena.toolkit"], forbid)]
     forbidden = tuple(dict.fromkeys([*forbid, *(name for names in closed for name in names)]))
-    bot = replace(
-        bot, forbidden=forbidden, otherwise=bot.otherwise and watched(bot.otherwise, forbid)
-    )
-    for path in bot.files:
-        if path in bot.data or not sources.is_python(path) or str(path) == bot.adapter:
-            continue
+    bot = replace(bot, is_submission=True, forbidden=forbidden)
+    for path in filter(sources.is_python, bot.code):
         used = sorted(set(_names_in(path)), key=lambda name: (len(name), name))
         notes = [_note(flag) for flag, modules in HELPS.items() if first_inside(used, modules)]
         bot = replace(bot, notes=tuple(dict.fromkeys([*bot.notes, *notes])))
         if name := first_inside(used, forbidden):
-            problem = f"{path.name} imports {name}, which is forbidden in this class."
-            return replace(bot, kind=Kind.BROKEN, problem=problem, otherwise=None)
+            return bot.broken(f"{path.name} imports {name}, which is forbidden in this class.")
     return bot
 
 
@@ -51,7 +46,7 @@ def notes_on(observed: Observed) -> list[str]:
 def breach(bot: Bot, observed: Observed) -> str:
     """What it was seen to do that is forbidden, if anything."""
     for flag, modules in HELPS.items():
-        if getattr(observed, flag) and modules[0] in (bot.forbidden or ()):
+        if getattr(observed, flag) and modules[0] in bot.forbidden:
             return f"It uses {_WORDS[flag]}, which is forbidden in this class."
     if observed.imported_forbidden:
         return "It imports a module that is forbidden in this class."

@@ -18,8 +18,17 @@ from arena.plugins.decorator import AnyStrategy, as_strategy
 from arena.plugins.libraries import BUNDLED_PLUGIN, bundled_files
 from arena.plugins.registry import installed
 from arena.plugins.snapshot import Snapshot
-from arena.runner.bot import Bot, Kind
-from arena.runner.worker.loading import maker_traits, traits
+from arena.runner.bot import (
+    Bot,
+    FileBot,
+    InstalledBot,
+    PickledBot,
+    ProgramBot,
+    ScriptBot,
+    SomeBot,
+    TreeBot,
+)
+from arena.runner.worker.loading import declared_by
 from arena.support import files
 from arena.support.errors import InputError
 
@@ -29,19 +38,27 @@ class Missing(InputError):
 
 
 def from_plugin(name: str) -> Bot:
-    found, entry_point, position = installed().strategies[name]
-    own = _installed_files(entry_point)
-    fields: dict[str, Any] = traits(found) | {"name": name, "source": (name,)}
-    beside = (name for name, each in installed().makers.items() if each.maker.home == found.home)
-    fields["own_maker"] = next(map(maker_from_plugin, beside), None)
-    return Bot(kind=Kind.INSTALLED, target=entry_point, position=position, files=own, **fields)
+    found = installed().strategies[name]
+    home = found.strategy.home
+    beside = (name for name, each in installed().makers.items() if each.maker.home == home)
+    bot = _installed(name, *found)
+    return replace(bot, source=(name,), own_maker=next(map(maker_from_plugin, beside), None))
 
 
 def maker_from_plugin(name: str) -> Bot:
-    found, entry_point, position = installed().makers[name]
-    own = _installed_files(entry_point)
-    fields: dict[str, Any] = maker_traits(found) | {"name": name, "is_maker": True}
-    return Bot(kind=Kind.INSTALLED, target=entry_point, position=position, files=own, **fields)
+    return _installed(name, *installed().makers[name])
+
+
+def _installed(
+    name: str, function: AnyStrategy | AnyCodemaker, entry_point: str, position: int
+) -> InstalledBot:
+    return InstalledBot(
+        name=name,
+        declared=declared_by(function),
+        entry_point=entry_point,
+        position=position,
+        files=_installed_files(entry_point),
+    )
 
 
 def _installed_files(entry_point: str) -> tuple[Path, ...]:
@@ -55,62 +72,61 @@ def _installed_files(entry_point: str) -> tuple[Path, ...]:
 
 
 def from_path(path: Path, held: Sequence[Path] | None = None, function: str = "") -> Bot:
-    """A file of any kind. One of kind FILE is yet to be asked what it holds.
+    """Return the bot for a file of any kind. A FileBot is yet to be asked what it holds.
 
     `held` is the whole of a folder that is this bot's alone. `function` names the bot in its file.
     """
     shown = files.as_argument(path)
-    bot = Bot(path.stem, Kind.PROGRAM, folder=path.parent, source=(shown,), shown_file=shown)
+    bot = Bot(name=path.stem, folder=path.parent, source=(shown,), shown_file=shown)
     if sources.is_python(path):
         return _python(bot, path, held, function)
     if languages.is_source(path):
         build, command, own = languages.recipe_for(path, held)
-        return with_files(replace(bot, command=command, build=build), own, [path])
+        return with_files(bot.as_kind(ProgramBot, command=command, build=build), own, [path])
     if path.suffix.lower() == ".zip":
         raise InputError(f"{shown} is a zip. Enter it with --submissions.")
     if is_tree_file(path):
         read_lines(Path(files.relative(path, Path.cwd())))
-        return replace(bot, kind=Kind.TREE, target=str(path), files=(path,), deterministic=True)
+        return bot.as_kind(TreeBot, files=(path,))
     if not os.access(path, os.X_OK):
         raise InputError(
             f"{shown} is not a .py file, a .tree file or an executable, nor a notebook or source "
             "that Arena can build. Build it, chmod +x it, or give it a command in a TOML file."
         )
-    bot = with_files(replace(bot, command=(str(path),)), held or languages.own_files(path), [path])
-    return unless_crlf(bot, path)
+    program = bot.as_kind(ProgramBot, command=(str(path),))
+    return unless_crlf(with_files(program, held or languages.own_files(path), [path]), path)
 
 
-def with_files(bot: Bot, own: Sequence[Path], code: Sequence[Path]) -> Bot:
-    """Its files. Those that are not code count for `--resume` only if it reads them."""
-    compiled = filter(languages.is_source, own if bot.kind is Kind.PROGRAM else ())
+def with_files(bot: SomeBot, own: Sequence[Path], code: Sequence[Path]) -> SomeBot:
+    """Return the bot with these files. Any source file counts as the code of a program."""
+    compiled = filter(languages.is_source, own if isinstance(bot, ProgramBot) else ())
     data = frozenset(own) - {*code, *compiled}
     return replace(bot, files=tuple(dict.fromkeys([*code, *own])), data=data)
 
 
 def unless_crlf(bot: Bot, program: Path) -> Bot:
-    """The system takes a carriage return for part of the interpreter's name."""
+    """Break a script with CRLF line ends: the system takes CR for part of its interpreter."""
     with program.open("rb") as file:
         first_line = file.readline(256)
     if os.name != "posix" or not (first_line.startswith(b"#!") and first_line.endswith(b"\r\n")):
         return bot
-    problem = (
+    return bot.broken(
         f"{program.name} has Windows line ends (CRLF), so its #! line names no program. "
         "Save it with LF line ends, as dos2unix does."
     )
-    return replace(bot, kind=Kind.BROKEN, problem=problem)
 
 
-def _python(bot: Bot, path: Path, held: Sequence[Path] | None, function: str) -> Bot:
+def _python(named: Bot, path: Path, held: Sequence[Path] | None, function: str) -> Bot:
     package, root = sources.package_of(path)
     code = sources.imported_by(path)
-    bot = replace(bot, kind=Kind.FILE, target=str(path), package=package, root=root)
+    bot = named.as_kind(FileBot, path=path, package=package, root=root)
     bot = with_files(bot, held or sources.own_files(path), code)
     if sources.declares_strategies(path):
         return bot
-    plain = replace(bot, function=function or sources.plain_function(path))
-    if function or (plain.function and not any(map(sources.reads_input, code))):
-        return plain
-    return replace(bot, kind=Kind.SCRIPT, otherwise=plain if plain.function else None)
+    bot = replace(bot, function=function or sources.plain_function(path))
+    if function or (bot.function and not any(map(sources.reads_input, code))):
+        return bot
+    return bot.as_kind(ScriptBot)
 
 
 def from_import(module: str, function: str, base: Path) -> Bot:
@@ -128,10 +144,9 @@ def from_import(module: str, function: str, base: Path) -> Bot:
     is_package = path.stem == "__init__"
     package = module if is_package else module.rpartition(".")[0]
     root = path.parents[len(names) if is_package else len(names) - 1]
-    bot = Bot(
-        function,
-        Kind.FILE,
-        str(path),
+    bot = FileBot(
+        name="",  # it takes the name of its function
+        path=path,
         function=function,
         package=package,
         root=root,
@@ -155,8 +170,7 @@ def from_function(function: Callable[..., Any]) -> Bot:
     for name, entry in installed().strategies.items():
         if entry.strategy is function:
             return from_plugin(name)
-    found = as_strategy(function)
-    return Bot(kind=Kind.PICKLED, pickled=_pickled(found), **traits(found))
+    return _pickled(as_strategy(function))
 
 
 def maker_from_function(function: Callable[..., Any]) -> Bot:
@@ -164,12 +178,13 @@ def maker_from_function(function: Callable[..., Any]) -> Bot:
         found = function if isinstance(function, Codemaker) else codemaker(function)
     except TypeError as error:
         raise InputError(str(error)) from None
-    return Bot(kind=Kind.PICKLED, pickled=_pickled(found), is_maker=True, **maker_traits(found))
+    return _pickled(found)
 
 
-def _pickled(found: AnyStrategy | AnyCodemaker) -> bytes:
+def _pickled(found: AnyStrategy | AnyCodemaker) -> PickledBot:
     try:
         snapshot = Snapshot.take(found)
     except pickle.PicklingError as error:
         raise InputError(f"{found.name} can't be sent to a worker: {error}.") from None
-    return pickle.dumps(([str(Path(path).absolute()) for path in sys.path], snapshot.pickled))
+    pickled = pickle.dumps(([str(Path(path).absolute()) for path in sys.path], snapshot.pickled))
+    return PickledBot(name=found.name, declared=declared_by(found), pickled=pickled)

@@ -8,14 +8,14 @@ from pathlib import Path
 from arena.engine.match import BotTraits, Match, sample_of
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.settings import Settings
-from arena.engine.ways import Method, Observed
+from arena.engine.ways import Observed
 from arena.entrants import diagnosis, forbidden_imports
 from arena.entrants.dialect_search import FoundDialect, find_dialect
 from arena.game.feedback import Indices
 from arena.game.games import Games, Outcome
 from arena.game.rules import Rules
 from arena.plugins import sources
-from arena.runner.bot import ABSENT, Bot, Kind, digest_of
+from arena.runner.bot import ABSENT, Bot, BrokenBot, ScriptBot, digest_of
 from arena.runner.local import Executor
 from arena.runner.match_runner import ExecutorMatchRunner
 
@@ -45,7 +45,11 @@ def play_match(
         failed = _unplayed(bot, problem, rules, secrets)
         assert failed.games is not None
         return Played(
-            [failed.games], certified=False, failure=failed.failure, log=bot.log, notes=[_UNPLAYED]
+            [failed.games],
+            certified=False,
+            failure=failed.failure,
+            log=failed.log,
+            notes=[_UNPLAYED],
         )
 
     if problem := _problem(bot, rules):
@@ -80,10 +84,10 @@ def play_match(
         if played.failure:
             advice = diagnosis.other_cows(rules, played.trials[0]) or finding.advice
             played.failure.message = f"{played.failure.message} {advice}".rstrip()
-    if bot.otherwise and played.failure:
-        other = play(replace(bot.otherwise, dialect=bot.dialect))
+    if isinstance(bot, ScriptBot) and bot.otherwise and played.failure:
+        other = play(bot.otherwise)
         if _solved(other) > _solved(played) and not other.failure:
-            other.notes.append(f"Its function {bot.otherwise.function} played, not the script.")
+            other.notes.append(f"Its function {bot.function} played, not the script.")
             return other
     return played
 
@@ -95,7 +99,7 @@ def play_games(
     if problem := _problem(bot, rules):
         return _unplayed(bot, problem, rules, secrets)
     finding = find_dialect(bot, rules, settings, workers) if bot.talks else FoundDialect()
-    if bot.otherwise and not finding.solved:
+    if isinstance(bot, ScriptBot) and bot.otherwise and not finding.solved:
         other = play_games(bot.otherwise, rules, settings, workers, secrets, trial)
         if not other.failure:
             return other
@@ -108,28 +112,27 @@ def play_games(
 
 
 def _traits(bot: Bot) -> BotTraits:
-    plays_whole_games = bot.takes_ask or bot.kind is Kind.SCRIPT
-    method = Method.REPLAY if plays_whole_games else Method.WALK
-    return BotTraits(
-        Method.FRESH if bot.kind is Kind.PROGRAM else method, bot.is_trusted, bot.independent
-    )
+    return BotTraits(bot.fastest_method, bot.is_trusted, bot.independent)
 
 
 def _problem(bot: Bot, rules: Rules) -> str:
+    if isinstance(bot, BrokenBot):
+        return bot.problem
     spelt = bot.dialect.symbols
-    if spelt and len(spelt) != len(rules.symbols) and bot.kind is not Kind.BROKEN:
+    if spelt and len(spelt) != len(rules.symbols):
         return f"Its symbols are {len(spelt)}, and these rules have {len(rules.symbols)}."
-    if bot.dialect.needs_pegs and not rules.rule.gives_pairs and bot.kind is not Kind.BROKEN:
+    if bot.dialect.needs_pegs and not rules.rule.gives_pairs:
         return f"Its reply tells bulls or cows, and {rules.rule.name} has none. Use {{answer}}."
-    return bot.problem if bot.kind is Kind.BROKEN else ""
+    return ""
 
 
 def _unplayed(bot: Bot, problem: str, rules: Rules, secrets: Indices) -> Trial:
     games = Games.unplayed(secrets)
     games.outcomes[:] = Outcome.LOAD_ERROR
     secret = rules.secrets[secrets.item(0)]
-    failure = Failure(Outcome.LOAD_ERROR.label, problem, secret, traceback=bot.details)
-    return Trial(games, failure, log=bot.log)
+    details, log = (bot.details, bot.log) if isinstance(bot, BrokenBot) else ("", "")
+    failure = Failure(Outcome.LOAD_ERROR.label, problem, secret, traceback=details)
+    return Trial(games, failure, log=log)
 
 
 def _solved(played: Played) -> int:

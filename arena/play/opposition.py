@@ -15,7 +15,7 @@ from arena.play.language import Language
 from arena.play.reminders import print_rules
 from arena.report.printing import say
 from arena.report.progress import busy
-from arena.runner.bot import Kind
+from arena.runner.bot import BrokenBot
 from arena.support.errors import InputError
 from arena.tournament.opponents import Hider, the_only_maker
 from arena.tournament.plan import Plan, planned
@@ -120,6 +120,6 @@ def opposition_for(choices: Choices, words: Language) -> Iterator[Opposition]:
     )
     with planned(request, jobs=1) as plan:
         name = the_only_bot(plan)
-        if plan.bots[0].kind is Kind.BROKEN:
+        if isinstance(plan.bots[0], BrokenBot):
             raise InputError(f"{name} can't play: {plan.bots[0].problem}")
         yield Opposition(choices, words, plan)

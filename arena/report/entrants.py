@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.report.printing import say
 from arena.report.terminal import print_entrant
-from arena.runner.bot import Bot
+from arena.runner.bot import Bot, BrokenBot
 from arena.store.records import as_json
 from arena.support.people import display_names
 from arena.support.text import count
@@ -39,5 +39,5 @@ def _entrant(plan: Plan, bot: Bot) -> dict[str, Any]:
         "late": student.late if student else False,
         "source": bot.shown_file,
         "notes": list(bot.notes),
-        "problem": bot.problem or None,
+        "problem": bot.problem if isinstance(bot, BrokenBot) else None,
     }

@@ -1,13 +1,17 @@
-"""An entrant, described so that any process can start it."""
+"""The kinds of entrant, each described so that any process can start it.
+
+A script's worker imports this, so it must not load numpy. worker/loading.py loads the functions.
+"""
 
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field, replace
-from enum import StrEnum
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self, TypeVar
 
+from arena.engine.ways import Method
 from arena.plugins.libraries import BUNDLED_PLUGIN
 from arena.runner.dialect import Dialect
 from arena.support.version import VERSION
@@ -16,124 +20,274 @@ from arena.support.version import VERSION
 BUILT = "{out}"
 ABSENT = "absent"
 
-
-class Kind(StrEnum):
-    INSTALLED = "installed"  # `target` is a plugin's entry point
-    FILE = "file"  # `target` is a Python file or a notebook, with a function that is the bot
-    PICKLED = "pickled"  # `pickled` is a function from the caller's own process
-    TREE = "tree"  # `target` is a tree file
-    SCRIPT = "script"  # `target` is a Python file or a notebook that plays like a program
-    PROGRAM = "program"  # `command` starts it
-    BROKEN = "broken"  # `problem` says why it can't play
+SomeBot = TypeVar("SomeBot", bound="Bot")
 
 
 @dataclass(frozen=True)
-class Bot:
-    name: str
-    kind: Kind
-    target: str = ""
-    position: int = 0  # among the strategies of its plugin or file
-    function: str = ""  # in place of `position`: a function of the file, by its own name
-    package: str = ""  # that the file is in, if it imports from there
-    root: Path | None = None  # the folder that holds that package
-    adapter: str = ""  # a file whose strategy is handed the target as a module
-    command: tuple[str, ...] = ()
-    build: tuple[str, ...] = ()  # a command to run first
-    builds_in_folder: bool = False  # it is the user's own, and need not write to BUILT
-    pickled: bytes = field(default=b"", repr=False)
-    folder: Path | None = None  # where it runs
-    files: tuple[Path, ...] = ()  # all that is its own
-    data: frozenset[Path] = frozenset()  # those of them that matter only if it reads them
-    params: dict[str, Any] = field(default_factory=dict)
-    dialect: Dialect = field(default_factory=Dialect)
-    otherwise: "Bot | None" = None  # another way to take the same file, if this one solves nothing
+class Declared:
+    """What a function says of itself, in its decorator, signature and docstring."""
+
+    summary: str = ""
+    parameters: dict[str, dict[str, Any]] = field(default_factory=dict)
     takes_ask: bool = False
     deterministic: bool = False
     independent: bool = False
     watches_rival: bool = False
-    own_maker: "Bot | None" = None  # the codemaker in its file, which hides its secret in a duel
-    is_maker: bool = False  # then `position` is among the codemakers
-    adapts: bool = False  # a codemaker that fixes no secret
+    is_maker: bool = False
+    adapts: bool = False  # it is a codemaker that fixes no secret
     kernels: bool = False  # it is known to use the toolkit's kernels; others ask when they do
-    parameters: dict[str, dict[str, Any]] = field(default_factory=dict)  # what `params` may set
-    summary: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bot:
+    """What all entrants have. Each subclass adds what it takes to start one kind."""
+
+    kind: ClassVar[str]  # as run.json records it
+    talks: ClassVar[bool] = False  # it prints its guesses and reads the answers
+
+    name: str
+    folder: Path | None = None  # where it runs
+    files: tuple[Path, ...] = ()  # all that is its own
+    data: frozenset[Path] = frozenset()  # those of its files that are not code
+    declared: Declared = field(default_factory=Declared)
+    params: dict[str, Any] = field(default_factory=dict)
+    dialect: Dialect = field(default_factory=Dialect)
+    own_maker: "Bot | None" = None  # the codemaker in its file, which hides its secret in a duel
     source: tuple[str, ...] = ()  # the arguments that name it to `arena replay`
     shown_file: str | None = None  # the file that plays, as its row names it
-    student: str | None = None  # for a submission, the name that people see
     notes: tuple[str, ...] = ()  # for its rows
-    forbidden: tuple[str, ...] | None = None  # for a submission: what it may not import
-    problem: str = ""
-    details: str = ""  # for a broken bot, the traceback
-    log: str = ""  # for a broken bot, what it printed
-
-    @classmethod
-    def broken(cls, name: str, problem: str) -> Self:
-        return cls(name, Kind.BROKEN, problem=problem)
+    is_submission: bool = False  # it is somebody else's work, so nothing that it says is trusted
+    student: str | None = None  # the name that people see for a submission
+    forbidden: tuple[str, ...] = ()  # the modules that a submission may not import
 
     @property
-    def talks(self) -> bool:
-        """Whether it prints its guesses and reads the answers."""
-        return self.kind in (Kind.SCRIPT, Kind.PROGRAM)
+    def takes_ask(self) -> bool:
+        return self.declared.takes_ask
 
     @property
-    def is_submission(self) -> bool:
-        return self.forbidden is not None or self.student is not None
+    def independent(self) -> bool:
+        return self.declared.independent
 
     @property
     def is_trusted(self) -> bool:
-        """Whether it may go unaudited. The bundled strategies are audited by Arena's tests."""
-        return self.deterministic or (self.kind, self.target) == (Kind.INSTALLED, BUNDLED_PLUGIN)
+        """Whether it may go unaudited."""
+        return self.declared.deterministic and not self.is_submission
+
+    @property
+    def fastest_method(self) -> Method:
+        return Method.REPLAY if self.takes_ask else Method.WALK
+
+    def runs_as_program(self, method: Method) -> bool:
+        """Whether this method of play starts it as a process of its own, and not in a worker."""
+        return False
+
+    @property
+    def code(self) -> tuple[Path, ...]:
+        """The source files and programs that its author wrote."""
+        return tuple(path for path in self.files if path not in self.data)
 
     @property
     def top(self) -> Path | None:
-        """Its folder, or the one above that holds its package."""
-        inside = self.root and self.folder and self.folder.is_relative_to(self.root)
-        return self.root if inside else self.folder
+        """The folder that holds all that it needs."""
+        return self.folder
+
+    def as_kind(self, kind: type[SomeBot], **changes: Any) -> SomeBot:
+        """Return the same entrant as another kind, with the fields that both kinds have."""
+        shared = {each.name for each in fields(self)} & {each.name for each in fields(kind)}
+        return kind(**{name: getattr(self, name) for name in shared} | changes)
+
+    def broken(self, problem: str, details: str = "", log: str = "") -> "BrokenBot":
+        data = frozenset(self.files).difference(self.code)
+        return self.as_kind(BrokenBot, data=data, problem=problem, details=details, log=log)
 
     def moved(self, old: Path, new: Path) -> Self:
-        """The same bot, in a copy of a folder. What lies outside that folder stays where it is."""
+        """Return the same bot in a copy of a folder. What lies outside it stays where it is."""
+        return self.with_paths(lambda p: new / p.relative_to(old) if p.is_relative_to(old) else p)
 
-        def path(each: Path) -> Path:
-            return new / each.relative_to(old) if each.is_relative_to(old) else each
-
-        own = {str(each): str(path(each)) for each in self.files}
+    def with_paths(self, move: Callable[[Path], Path]) -> Self:
         return replace(
             self,
-            target=own.get(self.target, self.target),
-            adapter=own.get(self.adapter, self.adapter),
-            command=tuple(own.get(word, word) for word in self.command),
-            build=tuple(own.get(word, word) for word in self.build),
-            root=self.root and path(self.root),
-            folder=self.folder and path(self.folder),
-            files=tuple(map(path, self.files)),
+            folder=self.folder and move(self.folder),
+            files=tuple(map(move, self.files)),
+            data=frozenset(map(move, self.data)),
         )
 
     def name_of(self, path: Path | str) -> str:
-        """A path as seen from the bot's folder, so that the folder may move."""
+        """Return a path as seen from the bot's folder, so that the folder may move."""
         base = self.folder or Path(path).parent
         inside = Path(path).is_relative_to(self.top or base) or Path(path) in self.files
         return Path(os.path.relpath(path, base) if inside else path).as_posix()
 
+    def entry(self) -> tuple[object, ...]:
+        """Return what tells it from another bot of its kind that has the same files."""
+        raise NotImplementedError
+
     def fingerprint(self) -> str:
-        """Changes with the bot's code and settings, and not when its folder moves."""
-        names = {str(path): self.name_of(path) for path in self.files}
-        described = [
-            VERSION,
-            self.kind,
-            [names.get(word, word) for word in (self.target, self.adapter, *self.command)],
-            [names.get(word, word) for word in self.build],
-            [self.position, self.function, self.problem],
-            self.params,
-            asdict(self.dialect),
-            sorted((names[str(p)], digest_of(p)) for p in self.files if p not in self.data),
-        ]
+        """Return a digest that changes with its code and settings, but not with its location."""
+        portable = self.with_paths(lambda path: Path(self.name_of(path)))
+        code = sorted((self.name_of(p), digest_of(p)) for p in self.files if p not in self.data)
+        described = [VERSION, self.kind, portable.entry(), self.params, asdict(self.dialect), code]
         text = json.dumps(described, sort_keys=True, default=repr)
-        return hashlib.sha256(self.pickled + text.encode()).hexdigest()[:16]
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def still_reads(self, read: dict[str, str]) -> bool:
         """Whether the files on which a match rested are as they were."""
         folder = self.folder or Path.cwd()
         return all(digest_of(folder / name) == digest for name, digest in read.items())
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstalledBot(Bot):
+    """A function of an installed plugin."""
+
+    kind = "installed"
+    entry_point: str
+    position: int  # among the plugin's strategies, or among its codemakers
+
+    @property
+    def is_trusted(self) -> bool:
+        """Arena's own tests audit the bundled strategies."""
+        return super().is_trusted or self.entry_point == BUNDLED_PLUGIN
+
+    def entry(self) -> tuple[object, ...]:
+        return self.entry_point, self.position
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickledBot(Bot):
+    """A function from the caller's own process, such as a notebook."""
+
+    kind = "pickled"
+    pickled: bytes = field(repr=False)
+
+    def entry(self) -> tuple[object, ...]:
+        return (self.pickled,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeBot(Bot):
+    """A decision tree in a file. Arena's own code follows it, so there is nothing to audit."""
+
+    kind = "tree"
+
+    @property
+    def path(self) -> Path:
+        return self.files[0]
+
+    @property
+    def is_trusted(self) -> bool:
+        return True
+
+    def entry(self) -> tuple[object, ...]:
+        return (self.path,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PythonBot(Bot):
+    """What the two kinds of Python file or notebook have in common."""
+
+    path: Path
+    package: str = ""  # that the file is in, if it imports from there
+    root: Path | None = None  # the folder that holds that package
+
+    @property
+    def top(self) -> Path | None:
+        inside = self.root and self.folder and self.folder.is_relative_to(self.root)
+        return self.root if inside else self.folder
+
+    def with_paths(self, move: Callable[[Path], Path]) -> Self:
+        moved = super().with_paths(move)
+        return replace(moved, path=move(self.path), root=self.root and move(self.root))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileBot(PythonBot):
+    """A function in a Python file. Its name and `declared` come from a worker that loads it."""
+
+    kind = "file"
+    position: int = 0  # among the file's strategies, or among its codemakers
+    function: str = ""  # in place of `position`: any function of the file, by its own name
+    adapter: Path | None = None  # a file whose strategy is handed this one as a module
+
+    @property
+    def code(self) -> tuple[Path, ...]:
+        return tuple(path for path in super().code if path != self.adapter)
+
+    def with_paths(self, move: Callable[[Path], Path]) -> Self:
+        return replace(super().with_paths(move), adapter=self.adapter and move(self.adapter))
+
+    def entry(self) -> tuple[object, ...]:
+        return self.path, self.position, self.function, self.adapter
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScriptBot(PythonBot):
+    """A Python file that plays by `print` and `input`."""
+
+    kind = "script"
+    talks = True
+    function: str = ""  # one in it that looks like a bot, and plays if the script fails
+
+    @property
+    def otherwise(self) -> FileBot | None:
+        return self.as_kind(FileBot) if self.function else None
+
+    @property
+    def fastest_method(self) -> Method:
+        return Method.REPLAY
+
+    def runs_as_program(self, method: Method) -> bool:
+        return method > Method.REPLAY
+
+    def entry(self) -> tuple[object, ...]:
+        return (self.path,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProgramBot(Bot):
+    """A program in any language, which a command starts."""
+
+    kind = "program"
+    talks = True
+    command: tuple[str, ...]
+    build: tuple[str, ...] = ()  # a command to run first
+    builds_in_folder: bool = False  # the build is the user's own, and need not write to BUILT
+
+    @property
+    def fastest_method(self) -> Method:
+        return Method.FRESH
+
+    def runs_as_program(self, method: Method) -> bool:
+        return True
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        """The programs that build it and start it."""
+        return *self.build[:1], *self.command[:1]
+
+    def with_paths(self, move: Callable[[Path], Path]) -> Self:
+        own = {str(path): str(move(path)) for path in self.files}
+        return replace(
+            super().with_paths(move),
+            command=tuple(own.get(word, word) for word in self.command),
+            build=tuple(own.get(word, word) for word in self.build),
+        )
+
+    def entry(self) -> tuple[object, ...]:
+        return self.command, self.build
+
+
+@dataclass(frozen=True, kw_only=True)
+class BrokenBot(Bot):
+    """An entrant that can't play. It still gets a row, which says why."""
+
+    kind = "broken"
+    problem: str
+    details: str = ""  # the traceback
+    log: str = ""  # what it printed
+
+    def entry(self) -> tuple[object, ...]:
+        return (self.problem,)
 
 
 def digest_of(path: Path | str) -> str:

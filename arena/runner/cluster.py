@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.game.games import Games, Outcome
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, InstalledBot
 from arena.runner.cluster_checks import Needs, check_versions, check_workers, needs_of, unfit
 from arena.runner.local import Listener, LocalExecutor, lost
 from arena.runner.protocol import CheckIn, Instruction
@@ -118,7 +118,7 @@ class ClusterExecutor:
 
 
 def _bundle(bot: Bot) -> Bundle:
-    own = () if bot.kind is Kind.INSTALLED else bot.files
+    own = () if isinstance(bot, InstalledBot) else bot.files
     travelling = [each for path in own for each in (path, *path.rglob("*")) if each.is_file()]
     if sum(path.stat().st_size for path in travelling) > MAX_BUNDLE_MB * MEGABYTE:
         raise InputError(f"{bot.name} has over {MAX_BUNDLE_MB} MB of files, too much to send.")
@@ -189,7 +189,7 @@ def _is_abandoned() -> bool:
 
 def _unpacked(bot: Bot, bundle: Bundle, root: Path) -> Bot:
     """The caller's files, laid out below `root` as they are below the top of its disk."""
-    if bot.kind is Kind.INSTALLED or bot.folder is None:
+    if bot.folder is None:
         return bot
     moved = bot.moved(Path(bot.folder.anchor), root)
     root.joinpath(*bot.folder.parts[1:]).mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from arena.runner import sandbox
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, InstalledBot, ProgramBot
 from arena.support.errors import InputError
 
 
@@ -27,9 +27,9 @@ class Needs(NamedTuple):
 def needs_of(bots: Iterable[Bot], sandboxed: bool) -> Needs:
     plugins, programs = set(), set()
     for bot in bots:
-        if bot.kind is Kind.INSTALLED:
-            plugins.add(bot.target.partition(":")[0].partition(".")[0])
-        for program in (*bot.build[:1], *bot.command[:1]):
+        if isinstance(bot, InstalledBot):
+            plugins.add(bot.entry_point.partition(":")[0].partition(".")[0])
+        for program in bot.tools if isinstance(bot, ProgramBot) else ():
             is_installed = os.sep not in program or os.path.isabs(program)  # noqa: PTH117
             # One that is missing here too is the bot's failure, as it is without a cluster.
             if is_installed and program not in map(str, bot.files) and shutil.which(program):

@@ -10,7 +10,7 @@ from arena.engine.settings import Limits, Settings
 from arena.engine.ways import Exchange, Method, Observed, PlayMode, Seeds, slower
 from arena.game.games import Outcome
 from arena.game.rules import Rules
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, BrokenBot
 from arena.runner.local import Executor
 from arena.runner.tasks import MAX_KILLS, PickTask, QuestionReport, QuestionTask, TaskReport
 from arena.support.waiting import first_done
@@ -45,7 +45,7 @@ class DuelAgent:
 
     def __call__(self, questions: Sequence[Exchange], trial: int) -> list[GuessOrForfeit]:
         """Raises Unsupported."""
-        if self.bot.kind is Kind.BROKEN:
+        if isinstance(self.bot, BrokenBot):
             forfeit = Forfeit(Outcome.LOAD_ERROR, self.bot.problem, self.bot.details)
             return [forfeit] * len(questions)
         seeds = self._seeds.setdefault(trial, seeds_of(self.settings.seed, trial))
@@ -65,11 +65,11 @@ class DuelAgent:
 
     def pick(self, trial: int) -> dict[str, Any] | Forfeit:
         """Return a codemaker's weights. Raises Unsupported."""
-        if self.bot.kind is Kind.BROKEN:
+        if isinstance(self.bot, BrokenBot):
             return Forfeit(Outcome.LOAD_ERROR, self.bot.problem, self.bot.details)
         seeds = self._seeds.setdefault(trial, seeds_of(self.settings.seed, trial))
         while True:
-            task = PickTask(*self._entry, self.way, seeds, kernels=self.bot.kernels)
+            task = PickTask(*self._entry, self.way, seeds, kernels=self.bot.declared.kernels)
             task = replace(task, spent_seconds=self._seconds)
             try:
                 self._note(report := first_done([self.workers.submit(task)]).result())
@@ -125,7 +125,7 @@ class DuelAgent:
         return replies
 
     def _with(self, task: QuestionTask, questions: list[Exchange]) -> QuestionTask:
-        return replace(task, questions=tuple(questions), kernels=self.bot.kernels)
+        return replace(task, questions=tuple(questions), kernels=self.bot.declared.kernels)
 
     def _taken(self, report: QuestionReport) -> list[GuessOrForfeit]:
         self._note(report)
@@ -137,7 +137,7 @@ class DuelAgent:
         self._kills += report.kills
         self.cpu_seconds += report.play_cpu
         if report.needs_kernels:
-            self.bot = replace(self.bot, kernels=True)
+            self.bot = replace(self.bot, declared=replace(self.bot.declared, kernels=True))
         if report.unsupported:
             raise Unsupported
         if report.objection:

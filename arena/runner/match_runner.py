@@ -19,7 +19,7 @@ from arena.engine.ways import Audit, Audited, Method, Observed, PlayMode, Seeds
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.rules import Rules
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, ProgramBot, ScriptBot
 from arena.runner.local import Executor
 from arena.runner.log import log_for
 from arena.runner.protocol import CheckIn, Instruction
@@ -77,7 +77,7 @@ class ExecutorMatchRunner:
     def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
         self._let_the_clock_tick()
         self._started_in = int(time.time())
-        kernels = self._kernels or self.bot.kernels
+        kernels = self._kernels or self.bot.declared.kernels
         task = PlayTask(*self._entry, way, seeds, Games.unplayed(secrets), kernels=kernels)
         with self._admitted(way) as alone:
             reports = _Dealer(task, self.workers, self.progress, alone).play()
@@ -90,7 +90,7 @@ class ExecutorMatchRunner:
 
     def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
         self._let_the_clock_tick()
-        kernels = self._kernels or self.bot.kernels
+        kernels = self._kernels or self.bot.declared.kernels
         task = AuditTask(*self._entry, way, seeds, games, audit, kernels=kernels)
         with self._admitted(way):
             report = first_done([self.workers.submit(task)]).result()
@@ -106,7 +106,7 @@ class ExecutorMatchRunner:
 
     def _let_the_clock_tick(self) -> None:
         """A bot may take its randomness from the second, and a program can't be watched for it."""
-        if self.bot.kind is Kind.PROGRAM or self.observed.read_time:
+        if isinstance(self.bot, ProgramBot) or self.observed.read_time:
             time.sleep(max(0, self._started_in + 1.01 - time.time()))
 
     def _trial(self, reports: list[PlayReport]) -> Trial:
@@ -120,7 +120,7 @@ class ExecutorMatchRunner:
         seconds, observed = sum(report.seconds for report in reports), self.observed
         # The first move of a new process is ordinary, unless it is a script's in Arena's Python.
         fails_at_once = not games.made.any() and (
-            self.bot.kind is not Kind.SCRIPT or games.outcomes[0] != Outcome.ERROR
+            not isinstance(self.bot, ScriptBot) or games.outcomes[0] != Outcome.ERROR
         )
         return Trial(
             games,

@@ -5,22 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from arena.engine.settings import Settings
 from arena.entrants.kinds import Missing
 from arena.game.rules import Rules
 from arena.plugins import naming
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, BrokenBot, Declared, FileBot
 from arena.runner.local import Executor
 from arena.runner.tasks import ListReport, ListTask
-from arena.runner.worker.loading import checked_traits
 from arena.store.records import encodable
 from arena.support import files, names
 from arena.support.errors import InputError
 from arena.support.waiting import first_done
 from arena.tournament.file import Tournament
-from arena.tournament.lineup import Entry, modules_of
+from arena.tournament.lineup import Entry
 from arena.tournament.request import split_spec
 
 
@@ -52,16 +51,13 @@ def opened(bots: Sequence[Bot], settings: Settings, workers: Executor) -> list[l
     """For each, the bots that its file holds: at least one. Any variants in it are ignored."""
     reports = look_into(bots, settings, workers)
     none = "It defines variants, and has no function marked @strategy."
-    return [
-        _expanded(Entry([bot]), reports) or [replace(bot, kind=Kind.BROKEN, problem=none)]
-        for bot in bots
-    ]
+    return [_expanded(Entry([bot]), reports) or [bot.broken(none)] for bot in bots]
 
 
 def look_into(
     bots: Sequence[Bot], settings: Settings, workers: Executor
-) -> dict[tuple[str, ...], ListReport]:
-    unopened = {_contents(bot): bot for bot in bots if bot.kind is Kind.FILE}
+) -> dict[object, ListReport]:
+    unopened = {bot.entry(): bot for bot in bots if isinstance(bot, FileBot)}
     looks = {
         key: workers.submit(ListTask(bot, settings.limits, settings.confines(bot.is_submission)))
         for key, bot in unopened.items()
@@ -69,16 +65,11 @@ def look_into(
     return {key: first_done([look]).result() for key, look in looks.items()}
 
 
-def _contents(bot: Bot) -> tuple[str, ...]:
-    """What decides the strategies that a file turns out to hold."""
-    return bot.target, bot.function, bot.adapter
-
-
-def _expanded(entry: Entry, reports: dict[tuple[str, ...], ListReport]) -> list[Bot]:
+def _expanded(entry: Entry, reports: dict[object, ListReport]) -> list[Bot]:
     bots = []
     for bot in entry.bots:
-        bots += _held_by(bot, reports[_contents(bot)], entry) if bot.kind is Kind.FILE else [bot]
-    if entry.only is not None and not any(bot.kind is Kind.BROKEN for bot in bots):
+        bots += _held_by(bot, reports[bot.entry()], entry) if isinstance(bot, FileBot) else [bot]
+    if entry.only is not None and not any(isinstance(bot, BrokenBot) for bot in bots):
         held = {bot.name: bot for bot in bots}
         if (name := names.match(entry.only, held)) is None:
             advice = names.suggest(entry.only, held)
@@ -98,7 +89,9 @@ def _expanded(entry: Entry, reports: dict[tuple[str, ...], ListReport]) -> list[
 
 def with_params(bot: Bot, typed: dict[str, Any]) -> Bot:
     try:
-        params = {} if bot.kind is Kind.BROKEN else naming.checked(bot.parameters, typed)
+        params = (
+            {} if isinstance(bot, BrokenBot) else naming.checked(bot.declared.parameters, typed)
+        )
     except InputError as error:
         raise InputError(f"{naming.with_params(bot.name, typed)}: {error}") from None
     source = [naming.with_params(each, typed) for each in bot.source[:1]]
@@ -111,42 +104,35 @@ _FOR_A_CODEMAKER = (
 )
 
 
-def _held_by(file: Bot, report: ListReport, entry: Entry) -> list[Bot]:
+def _held_by(file: FileBot, report: ListReport, entry: Entry) -> list[Bot]:
     def broken(why: str, details: str = "") -> list[Bot]:
         name = entry.only or file.name or file.function
-        return [
-            replace(file, name=name, kind=Kind.BROKEN, problem=why, details=details, log=report.log)
-        ]
+        return [replace(file, name=name).broken(why, details, report.log)]
 
     if report.failure or report.provided is None:
         failure = report.failure
         return broken(failure.message, failure.traceback) if failure else broken("It did not load.")
-    held = [checked_traits(each) for each in report.provided["strategies"]]
-    file = replace(file, own_maker=next(iter(makers_in(file, report)), None))
+    file = replace(file, own_maker=next(iter(listed(file, report, "makers")), None))
+    held = listed(file, report, "strategies")
     if not held:
-        is_helper = any(Path(file.target) in modules_of(bot) for bot in entry.bots)
+        is_helper = any(file.path in bot.code[1:] for bot in entry.bots)
         if report.provided["variants"] or (entry.in_folder and (is_helper or file.own_maker)):
             return []
         advice = _FOR_A_CODEMAKER if file.own_maker else ""
-        return broken(f"{Path(file.target).name} has no function marked @strategy.{advice}")
+        return broken(f"{file.path.name} has no function marked @strategy.{advice}")
     # A file with a plain function goes by its own name, unless the function was asked for.
     if file.name and (file.function or file.adapter):
-        return [replace(replace(file, **held[0]), name=file.name)]
-    return [
-        replace(
-            file,
-            position=position,
-            source=(f"{file.source[0]}:{traits['name']}",) if len(held) > 1 else file.source,
-            **traits,
-        )
-        for position, traits in enumerate(held)
-    ]
+        return [replace(held[0], name=file.name)]
+    if len(held) == 1:
+        return held
+    return [replace(bot, source=(f"{file.source[0]}:{bot.name}",)) for bot in held]
 
 
-def makers_in(file: Bot, report: ListReport) -> list[Bot]:
+def listed(file: FileBot, report: ListReport, key: Literal["strategies", "makers"]) -> list[Bot]:
+    """Return a bot for each function of one sort that a worker found in the file."""
     return [
-        replace(file, position=position, is_maker=True, **checked_traits(traits))
-        for position, traits in enumerate((report.provided or {}).get("makers", ()))
+        replace(file, name=name, position=position, declared=Declared(**declared))
+        for position, (name, declared) in enumerate((report.provided or {}).get(key, ()))
     ]
 
 
@@ -158,7 +144,9 @@ def _swept(bot: Bot, tournament: Tournament, name: str, alone: bool) -> Iterator
         suffix = naming.with_params("", swept)
         given = bot.params | table.params | swept
         try:
-            params = {} if bot.kind is Kind.BROKEN else naming.checked(bot.parameters, given)
+            params = (
+                {} if isinstance(bot, BrokenBot) else naming.checked(bot.declared.parameters, given)
+            )
         except InputError as error:
             raise InputError(f"{tournament.label}: [bots.{name}] {error}") from None
         source = f"{files.relative(tournament.path, Path.cwd())}:{name}{suffix}"
@@ -169,13 +157,11 @@ def _swept(bot: Bot, tournament: Tournament, name: str, alone: bool) -> Iterator
 
 def with_distinct_names(bots: Sequence[Bot]) -> list[Bot]:
     """Drop what was named twice, and tell apart different bots of one name."""
-    unique = {
-        (b.name, b.kind, b.target, b.position, b.pickled, b.command, b.source): b for b in bots
-    }
+    unique = {(bot.name, bot.kind, bot.entry(), bot.source): bot for bot in bots}
     bots = [replace(bot, name=encodable(bot.name)) for bot in unique.values()]
 
     def origin(bot: Bot) -> Path | None:
-        from_file = bot.kind not in (Kind.INSTALLED, Kind.PICKLED) and bot.source
+        from_file = bot.folder and bot.source
         return split_spec(bot.source[0], Path.cwd())[0] if from_file and not bot.student else None
 
     plain = [bot.name for bot in bots]

@@ -11,7 +11,7 @@ from arena.game.rules import Rules
 from arena.plugins import naming, sources
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, BrokenBot
 from arena.runner.local import Executor
 from arena.submissions.candidate_files import CandidateFile
 from arena.submissions.choosing import MOST_TRIED, Option, chosen
@@ -140,12 +140,13 @@ def bots_of(
 
     def bot_of(at: int) -> Bot:
         submission = submissions[at]
-        bot = Bot.broken("", submission.problem)
+        bot: Bot = BrokenBot(name="", problem=submission.problem)
         if options[at]:
             bot = chosen(options[at], variants, settings, workers)
         return replace(
             bot,
             name=submission.key,
+            is_submission=True,
             student=submission.name,
             source=_source(room, submission),
             notes=(*bot.notes, *submission.notes),
@@ -169,7 +170,7 @@ def _unopened(room: Classroom, submission: Submission) -> list[Option]:
     options = []
     for at, each in enumerate(submission.candidates):
         # Those past the first few are only named in a note, and need no bot.
-        bot = _made(room, submission, each) if at < MOST_TRIED else Bot.broken("", "")
+        bot = _made(room, submission, each) if at < MOST_TRIED else BrokenBot(name="", problem="")
         options.append(Option(bot, each.file.shown, each.doubt, each.has_signs))
     return options
 
@@ -185,15 +186,14 @@ def _made(room: Classroom, submission: Submission, candidate: CandidateFile | No
         else:
             top = Path(os.path.commonpath([path.parent for path in held]))
             bot = commands.from_command(submission.key, table.command, top, bool(table.build))
-            code = [path for path in bot.files if path not in bot.data]
-            shown = next((each.shown for each in submission.held if each.path in code), None)
-            bot = kinds.with_files(bot, held, code)
+            shown = next((each.shown for each in submission.held if each.path in bot.code), None)
+            bot = kinds.with_files(bot, held, bot.code)
         bot = forbidden_imports.watched(
             lineup.configured(bot, table, room.base, True), table.forbid
         )
     except InputError as error:
         problem = str(error).replace(files.as_argument(file.path), file.shown)
-        bot = Bot.broken(submission.key, problem)
+        bot = BrokenBot(name=submission.key, problem=problem)
     return replace(bot, shown_file=shown)
 
 
@@ -208,10 +208,12 @@ def _with_params(room: Classroom, options: list[list[Option]]) -> list[list[Opti
     """Each bot gets those of the table's parameters that it takes."""
 
     def configured(bot: Bot) -> Bot:
-        given = {k: v for k, v in room.table.params.items() if names.match(k, bot.parameters)}
+        given = {
+            k: v for k, v in room.table.params.items() if names.match(k, bot.declared.parameters)
+        }
         try:
-            return replace(bot, params=naming.checked(bot.parameters, given))
+            return replace(bot, params=naming.checked(bot.declared.parameters, given))
         except InputError as error:
-            return replace(bot, kind=Kind.BROKEN, problem=str(error))
+            return bot.broken(str(error))
 
     return [[each._replace(bot=configured(each.bot)) for each in some] for some in options]

@@ -64,7 +64,9 @@ class Duellists:
         return list(self._bots)
 
     def needs_play(self, a: str, b: str) -> bool:
-        return (self._bots[a].watches_rival or self._bots[b].watches_rival) and self.can_start(a, b)
+        return (
+            self._bots[a].declared.declared.watches_rival or self._bots[b].watches_rival
+        ) and self.can_start(a, b)
 
     def can_start(self, a: str, b: str) -> bool:
         """Not if a codemaker fails to pick its secret."""
@@ -72,7 +74,7 @@ class Duellists:
         return not any(self._hidden_for(seeker, hider).failures for seeker, hider in pickers)
 
     def _adapts(self, name: str) -> bool:
-        return name in self._makers and self._makers[name].bot.adapts
+        return name in self._makers and self._makers[name].bot.declared.adapts
 
     def is_random(self, a: str, b: str) -> bool:
         makers = (self._makers[name] for name in (a, b) if name in self._makers)
@@ -122,7 +124,9 @@ class Duellists:
             if self._bots[name].independent:
                 raise Unknown(f"{name} is independent, and can't be led through a game in rounds.")
         consultants = {
-            name: self._consultant(name) for name in (a, b) if self._bots[name].watches_rival
+            name: self._consultant(name)
+            for name in (a, b)
+            if self._bots[name].declared.watches_rival
         }
         trials = self._plan.settings.trials if self.is_random(a, b) else 1
         played = self._play(a, b, pairs, min(trials, pairs), consultants)
@@ -174,7 +178,7 @@ class Duellists:
     ) -> list[int | None]:
         """A secret for each draw from 0 to 1. None where the codemaker must answer as it goes."""
         if self._adapts(hider) and (
-            self._bots[seeker].watches_rival or self._hidden_for(seeker, hider).failures
+            self._bots[seeker].declared.watches_rival or self._hidden_for(seeker, hider).failures
         ):
             return [None] * len(draws)
         totals = self._hidden_for(seeker, hider).weights.cumsum(axis=1)

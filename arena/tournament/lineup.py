@@ -11,7 +11,7 @@ from arena.entrants.outline import outline_of
 from arena.plugins import naming, sources
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, BrokenBot, FileBot, ProgramBot, PythonBot
 from arena.runner.dialect import Dialect
 from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files, names
@@ -53,13 +53,13 @@ def named(spec: BotSpec, base: Path, tournament: Tournament | None = None) -> En
         return named(only, base, other)
     if files.is_file(path):
         bot = kinds.from_path(path, function=only or "")
-        if only and bot.function:
+        if only and isinstance(bot, FileBot) and bot.function:
             return Entry([replace(bot, name="", source=(f"{bot.source[0]}:{only}",))])
         return Entry([bot], only)
     if text and files.is_folder(path):
         return entry if (entry := folder(path)).bots else Entry([_program_in(path, text)])
     if imported := naming.split_import(text):
-        return Entry([replace(kinds.from_import(*imported, base), name="")])
+        return Entry([kinds.from_import(*imported, base)])
     if path.suffix or "/" in text or "\\" in text:
         raise Missing(f"{text}: there is no such file or folder.")
     if local := local_file(text, base):
@@ -92,20 +92,16 @@ def folder(path: Path) -> Entry:
     bots = [
         kinds.from_path(each) for each in found if each.is_file() and sources.imports_arena(each)
     ]
-    helpers = {file for bot in bots for file in modules_of(bot)}
+    helpers = {file for bot in bots for file in bot.code[1:]}
     # In a folder, a file that imports arena is meant as a plugin, even if it forgot @strategy.
     return Entry(
         [
-            replace(bot, kind=Kind.FILE, function="")
+            bot.as_kind(FileBot, function="")
             for bot in bots
             if sources.declares_strategies(bot.files[0]) or bot.files[0] not in helpers
         ],
         in_folder=True,
     )
-
-
-def modules_of(bot: Bot) -> list[Path]:
-    return [path for path in bot.files[1:] if path not in bot.data]
 
 
 def defined(tournament: Tournament, name: str) -> Entry:
@@ -128,11 +124,11 @@ def defined(tournament: Tournament, name: str) -> Entry:
 
 def configured(bot: Bot, keys: BotKeys, base: Path, for_all: bool = False) -> Bot:
     """A bot under a table's keys, but for `params`. `for_all` skips those that don't apply."""
-    if bot.kind is Kind.BROKEN:
+    if isinstance(bot, BrokenBot):
         return bot
-    if keys.adapter and not (for_all and not sources.is_python(Path(bot.target))):
+    if keys.adapter and (isinstance(bot, PythonBot) or not for_all):
         bot = _adapted(bot, _existing(keys.adapter, base))
-    if keys.build and not (for_all and bot.kind is not Kind.PROGRAM):
+    if keys.build and (isinstance(bot, ProgramBot) or not for_all):
         bot = commands.with_build(bot, keys.build)
     spoken = keys.model_dump(include={each.name for each in fields(Dialect)}, exclude_none=True)
     symbols = tuple(spoken.pop("symbols", ())) or None
@@ -162,8 +158,8 @@ def _existing(text: str, base: Path) -> Path:
 
 
 def _adapted(bot: Bot, adapter: Path) -> Bot:
-    if not sources.is_python(Path(bot.target)):
+    if not isinstance(bot, PythonBot):
         raise InputError("adapter is for a Python file or a notebook, and this is neither.")
-    code = [*(p for p in bot.files if p not in bot.data), *sources.imported_by(adapter)]
-    bot = replace(bot, kind=Kind.FILE, adapter=str(adapter), function="", otherwise=None)
+    code = [*bot.code, *sources.imported_by(adapter)]
+    bot = bot.as_kind(FileBot, adapter=adapter, function="")
     return kinds.with_files(bot, [*bot.files, *sources.own_files(adapter)], code)

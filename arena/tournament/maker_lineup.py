@@ -11,7 +11,7 @@ from arena.entrants.kinds import Missing
 from arena.plugins import naming, sources
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, FileBot
 from arena.runner.local import Executor
 from arena.support import files, names
 from arena.tournament import assembly
@@ -60,12 +60,13 @@ def _in_file(
     if not sources.is_python(path) or not sources.declares_strategies(path):
         raise none
     file = kinds.from_path(path)
-    if forbid is not None and (file := watched(file, forbid)).kind is Kind.BROKEN:
-        return [replace(file, is_maker=True)]
+    if forbid is not None:
+        file = watched(file, forbid)
+    if not isinstance(file, FileBot):
+        return [file]  # it imports what is forbidden
     [report] = assembly.look_into([file], settings, workers).values()
     if failure := report.failure:
-        name = only or file.name
-        return [replace(file, name=name, kind=Kind.BROKEN, problem=failure.message, is_maker=True)]
-    if not (held := {maker.name: maker for maker in assembly.makers_in(file, report)}):
+        return [replace(file, name=only or file.name).broken(failure.message)]
+    if not (held := {maker.name: maker for maker in assembly.listed(file, report, "makers")}):
         raise none
     return [held[names.choose(only, held, "codemaker")]] if only else list(held.values())

@@ -90,7 +90,7 @@ class Maker:
 
     def against(self, field: Mapping[str, Played]) -> dict[str, Hidden | str]:
         """For each strategy, or why that can't be said. Raises Unsupported."""
-        if not self.bot.adapts:
+        if not self.bot.declared.adapts:
             try:
                 hidden = Hidden(self.weights(), {})
             except MakerFails as failure:

@@ -24,7 +24,7 @@ class Hider:
     """A codemaker on a plan's first variant. Whatever goes wrong with it is an InputError."""
 
     def __init__(self, bot: Bot, plan: Plan, trial: int = 0) -> None:
-        self.name, self.adapts = bot.name, bot.adapts
+        self.name, self.adapts = bot.name, bot.declared.adapts
         self._variant, self._trial = plan.variants[0], trial
         self._maker = Maker(bot, self._variant.rules, plan.settings, plan.workers)
 

@@ -15,7 +15,7 @@ from arena.game.rules import Rules
 from arena.plugins import sources
 from arena.plugins.registry import installed
 from arena.runner import sandbox
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, FileBot, InstalledBot
 from arena.runner.local import Executor, LocalExecutor
 from arena.submissions.intake import Submission
 from arena.support import files, names
@@ -169,19 +169,19 @@ def _listed(spec: str, tournament: Tournament) -> Entry:
 
 def _over_defaults(bots: Sequence[Bot]) -> list[Bot]:
     """The local folder's bots replace installed ones of the same name."""
-    local = {names.fold(bot.name) for bot in bots if bot.kind is not Kind.INSTALLED}
+    local = {names.fold(bot.name) for bot in bots if not isinstance(bot, InstalledBot)}
     # In a clone of Arena they are the very same files, which is no news.
-    same = {path.resolve() for bot in bots if bot.kind is Kind.INSTALLED for path in bot.files}
+    same = {path.resolve() for bot in bots if isinstance(bot, InstalledBot) for path in bot.files}
     return [
-        replace(bot, shown_file=None) if Path(bot.target).resolve() in same else bot
+        replace(bot, shown_file=None) if bot.files and bot.files[0].resolve() in same else bot
         for bot in bots
-        if bot.kind is not Kind.INSTALLED or names.fold(bot.name) not in local
+        if not isinstance(bot, InstalledBot) or names.fold(bot.name) not in local
     ]
 
 
 def _may_define_variants(entries: Sequence[Entry]) -> bool:
-    plugins = (bot for entry in entries for bot in entry.bots if bot.kind is Kind.FILE)
-    return any(sources.names(Path(bot.target), "arena_variants") for bot in plugins)
+    plugins = (bot for entry in entries for bot in entry.bots if isinstance(bot, FileBot))
+    return any(sources.names(bot.path, "arena_variants") for bot in plugins)
 
 
 def _variants(

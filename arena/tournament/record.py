@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from arena.entrants.outline import code_of, language_of
-from arena.runner.bot import Kind
+from arena.runner.bot import InstalledBot
 from arena.store import records
 from arena.store.records import RunRecord, Scheme, SourceFile, Sources, StudentRecord
 from arena.support.version import VERSION
@@ -44,10 +44,14 @@ def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
             },
             "bots": {
                 bot.name: {
-                    name: getattr(bot, name) for name in ("kind", "summary", "params", "source")
+                    "kind": bot.kind,
+                    "summary": bot.declared.summary,
+                    "params": bot.params,
+                    "source": bot.source,
+                    "fingerprint": bot.fingerprint(),
+                    "student": students.get(bot.name),
+                    "sandboxed": plan.settings.confines(bot.is_submission),
                 }
-                | {"fingerprint": bot.fingerprint(), "student": students.get(bot.name)}
-                | {"sandboxed": plan.settings.confines(bot.is_submission)}
                 for bot in plan.bots
             },
             "makers": [maker.name for maker in plan.makers],
@@ -68,9 +72,5 @@ def sources_of(plan: Plan) -> Sources:
                 break
         return found
 
-    entrants = {
-        bot.name: read(p for p in bot.files if p not in bot.data and str(p) != bot.adapter)
-        for bot in plan.bots
-        if bot.kind is not Kind.INSTALLED
-    }
+    entrants = {bot.name: read(bot.code) for bot in plan.bots if not isinstance(bot, InstalledBot)}
     return Sources(starter=read(plan.starter), entrants=entrants)

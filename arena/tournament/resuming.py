@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from arena.runner.bot import Kind
+from arena.runner.bot import PickledBot
 from arena.store.records import RunRecord
 from arena.support.errors import InputError
 from arena.tournament.file import locate, read_tournament
@@ -51,7 +51,7 @@ def losses(earlier: RunRecord, plan: Plan) -> Iterator[str]:
     """A sentence on what the run had and the plan lacks. To forget an argument is an error."""
     bots = earlier.bots.keys() - {bot.name for bot in plan.bots}
     variants = earlier.variants.keys() - {variant.name for variant in plan.variants}
-    forgotten = [name for name in bots if earlier.bots[name].kind == Kind.PICKLED]
+    forgotten = [name for name in bots if earlier.bots[name].kind == PickledBot.kind]
     forgotten += [name for name in variants if not earlier.variants[name].source]
     if forgotten:
         listed = ", ".join(sorted(forgotten))

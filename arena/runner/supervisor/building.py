@@ -13,7 +13,7 @@ from typing import Any
 from arena.engine.agent import Forfeit
 from arena.game.games import Outcome
 from arena.runner import folders, processes, sandbox
-from arena.runner.bot import BUILT, Bot, digest_of
+from arena.runner.bot import BUILT, Bot, ProgramBot, digest_of
 from arena.runner.log import KEPT_BYTES
 from arena.runner.supervisor.watchdog import Watchdog
 from arena.runner.tasks import Task
@@ -32,7 +32,9 @@ class NotBuilt(Exception):
 def built(task: Task[Any], watchdog: Watchdog) -> Bot:
     """The bot with its program ready to start. Raises NotBuilt."""
     bot = task.bot
-    for program in (*bot.build[:1], *bot.command[:1]):
+    if not isinstance(bot, ProgramBot):
+        return bot
+    for program in bot.tools:
         if os.sep not in program and not shutil.which(program):
             raise NotBuilt(f"It needs {program}, which is not installed on this machine.")
     if not bot.build or bot.folder is None:
@@ -54,14 +56,14 @@ def built(task: Task[Any], watchdog: Watchdog) -> Bot:
     return _ready(bot, out, [Path(path) for path in products])
 
 
-def _digests(bot: Bot, products: dict[str, str] | None = None) -> dict[str, str]:
+def _digests(bot: ProgramBot, products: dict[str, str] | None = None) -> dict[str, str]:
     sources = (p for p in bot.files if str(p) not in (products or ()))
     # A compiler reads no data, but a command of the user's own may.
     wanted = (p for p in sources if bot.builds_in_folder or p not in bot.data)
     return {bot.name_of(path): digest_of(path) for path in wanted}
 
 
-def _copied(bot: Bot, out: Path) -> Bot:
+def _copied(bot: ProgramBot, out: Path) -> ProgramBot:
     assert bot.folder
     copy = bot.moved(bot.folder, out / "folder")
     (out / "folder").mkdir(exist_ok=True)
@@ -73,7 +75,7 @@ def _copied(bot: Bot, out: Path) -> Bot:
     return copy
 
 
-def _products_still_there(bot: Bot, out: Path, in_place: bool) -> dict[str, str] | None:
+def _products_still_there(bot: ProgramBot, out: Path, in_place: bool) -> dict[str, str] | None:
     try:
         sources, products = json.loads((out / _STAMP).read_text())
     except (OSError, ValueError):
@@ -86,7 +88,7 @@ def _products_still_there(bot: Bot, out: Path, in_place: bool) -> dict[str, str]
 def _build(task: Task[Any], out: Path, watchdog: Watchdog) -> dict[str, str]:
     """Returns a digest of each file that it made."""
     bot = task.bot
-    assert bot.folder
+    assert isinstance(bot, ProgramBot) and bot.folder
     (made := out / "made").mkdir(exist_ok=True)
     places = [made, *([bot.folder] if bot.builds_in_folder else [])]
     before = folders.listing(bot.folder)
@@ -156,7 +158,7 @@ def _is_binary(path: Path) -> bool:
         return b"\0" in file.read(64)
 
 
-def _ready(bot: Bot, out: Path, products: list[Path]) -> Bot:
+def _ready(bot: ProgramBot, out: Path, products: list[Path]) -> Bot:
     made = out / "made"
     command = [word.replace(BUILT, str(made)) for word in bot.command]
     if bot.builds_in_folder and not any(made.iterdir()):

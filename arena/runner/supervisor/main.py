@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.engine.agent import Diverged, Forfeit, ShortcutFails
-from arena.engine.ways import Method
 from arena.runner import folders, processes, protocol
-from arena.runner.bot import Kind
 from arena.runner.log import log_for
 from arena.runner.protocol import Fault, Listed, Picked, Play
 from arena.runner.supervisor import building, playing
@@ -55,7 +53,7 @@ def supervise(incoming: int, outgoing: int, may_fork: bool) -> None:
 def _perform(task: Task[Any], may_fork: bool, scratch: Path, caller: Caller) -> TaskReport:
     watchdog, log, bot = Watchdog(task), log_for(task.bot), task.bot
     log_output, log_pipe = os.pipe()
-    is_program = bot.kind is Kind.PROGRAM or (bot.talks and way_of(task).method > Method.REPLAY)
+    is_program = bot.runs_as_program(way_of(task).method)
     if isinstance(task, RulesTask):
         # Made once, before the fork, for the supervisor and the worker alike.
         _ = task.rules.secrets.table.text, task.rules.legal_guesses.table.text

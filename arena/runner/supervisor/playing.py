@@ -12,6 +12,7 @@ from arena.engine.audit import differences
 from arena.engine.walk import Walk
 from arena.engine.ways import Audited, Method
 from arena.game.games import Games
+from arena.runner.bot import ProgramBot
 from arena.runner.protocol import CheckIn, Spared
 from arena.runner.supervisor.caller import Caller
 from arena.runner.supervisor.program_agent import ProgramAgent
@@ -107,7 +108,7 @@ def audit(task: AuditTask, agent: ProgramAgent | PythonAgent, watchdog: Watchdog
     rules, games = task.rules, task.games
     allowed, first = max(task.audit.seconds, _LEAST_AUDIT_SECONDS), 0.0
     # A program's games were ordinary already, and all that is left to try is another seed.
-    only_a_probe = bool(task.bot.command) and not task.audit.doubtful
+    only_a_probe = isinstance(task.bot, ProgramBot) and not task.audit.doubtful
     done = 0
     for done, difference in enumerate(differences(agent, rules, games), start=1):
         if difference or not agent.usable:

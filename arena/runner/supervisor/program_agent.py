@@ -13,7 +13,7 @@ from arena.game.feedback import Turn
 from arena.game.games import Outcome
 from arena.game.referee import as_code
 from arena.runner import folders, processes, sandbox
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import ProgramBot, ScriptBot
 from arena.runner.dialogue import Dialogue
 from arena.runner.supervisor.setting import alphabet_of, bot_environment
 from arena.runner.supervisor.terminal import Terminal
@@ -58,12 +58,14 @@ class ProgramAgent:
         self._report = report
         self._log = log
         settings = bot_environment(task, scratch) | {"TERM": "dumb", "NO_COLOR": "1"}
-        self._command = list(task.bot.command)
         # A program with its own Python must not be handed this one's packages.
         packages = os.environ.pop("PYTHONPATH", "")
-        if task.bot.kind is Kind.SCRIPT:
+        if isinstance(task.bot, ScriptBot):
             self._command = _script_command(task.bot, task.seeds.entropy)
             settings["PYTHONPATH"] = packages
+        else:
+            assert isinstance(task.bot, ProgramBot)
+            self._command = list(task.bot.command)
         if task.sandbox:
             self._command = sandbox.wrap(self._command, task.bot, settings, [scratch])
         os.environ.update(settings, PYTHONDONTWRITEBYTECODE="1")
@@ -224,7 +226,7 @@ def _patience_with(state: Waiting, on_trial: bool) -> float:
     return _STUCK_SECONDS if state is Waiting.LIKELY else math.inf
 
 
-def _script_command(bot: Bot, entropy: int) -> list[str]:
+def _script_command(bot: ScriptBot, entropy: int) -> list[str]:
     """A script as a real process, with its randomness seeded as it is in a worker."""
-    place = [bot.target, bot.package, str(bot.root or "")]
+    place = [str(bot.path), bot.package, str(bot.root or "")]
     return [sys.executable, "-Pu", "-m", "arena.runner.worker.launch", str(entropy), *place]

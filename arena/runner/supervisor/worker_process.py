@@ -12,7 +12,6 @@ from typing import Any, NoReturn
 
 from arena.engine.ways import Seeds
 from arena.runner import processes, protocol, sandbox, starting
-from arena.runner.bot import Kind
 from arena.runner.protocol import Assignment
 from arena.runner.supervisor.setting import alphabet_of, bot_environment
 from arena.runner.tasks import QuestionTask, RulesTask, Task, way_of
@@ -50,7 +49,7 @@ class WorkerProcess:
         self._pipes = incoming, outgoing
         kernels = loader.kernel_folder() if task.sandbox and task.kernels else None
         # A script gets a Python without numpy, which forks in a fraction of the time.
-        if fork and not task.sandbox and task.bot.kind is not Kind.SCRIPT:
+        if fork and not task.sandbox and not task.bot.talks:
             self.pid = os.fork()
             if self.pid == 0:
                 _become_worker(theirs_in, theirs_out, self._log)
@@ -77,7 +76,7 @@ class WorkerProcess:
 
     def _assignment(self, kernels: Path | None) -> Assignment:
         task, bot = self._task, self._task.bot
-        is_script = bot.kind is Kind.SCRIPT
+        is_script = bot.talks
         scratch = [str(bot.folder)] if bot.folder else []
         scratch += [sandbox.SCRATCH, "/dev/shm"] if task.sandbox else []
         return Assignment(

@@ -50,7 +50,7 @@ def list_strategies(link: Link, job: Assignment) -> NoReturn:
 def _load(job: Assignment, rules: Rules) -> tuple[Callable[..., Any], protocol.Loaded]:
     started = time.process_time()
     found: AnyStrategy | AnyCodemaker
-    if job.bot.is_maker:
+    if job.bot.declared.is_maker:
         found = loading.load_maker(job.bot)
         function = found.declared
     else:
@@ -114,7 +114,7 @@ class GameStarter:
             self._link.say(loaded)
             self._announced = True
 
-        if job.bot.is_maker:
+        if job.bot.declared.is_maker:
             meeting.make(bot, job, self._whole_games, replayer)
 
         def turn(guess: Code, told: Answer) -> Turn:

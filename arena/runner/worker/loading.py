@@ -5,17 +5,18 @@ import inspect
 import pickle
 import sys
 from collections.abc import Callable
+from dataclasses import asdict
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from typing import Any
 
 from arena.game.rules import Rules
 from arena.game.trees import next_guess, read_tree
-from arena.plugins.codemakers import AnyCodemaker
+from arena.plugins.codemakers import AnyCodemaker, Codemaker
 from arena.plugins.decorator import AnyStrategy, as_strategy, strategy
 from arena.plugins.provided import Provided, provided_by
 from arena.plugins.spelling import in_own_symbols
-from arena.runner.bot import Bot, Kind
+from arena.runner.bot import Bot, Declared, FileBot, InstalledBot, PickledBot, TreeBot
 from arena.runner.worker.modules import run_file
 from arena.support import names
 from arena.toolkit import best_guess
@@ -25,10 +26,8 @@ _MODULE, _ADAPTER = "arena_bot", "arena_adapter"
 _SOLVER = "solver"
 
 
-def provided(bot: Bot) -> Provided:
-    if bot.kind is Kind.INSTALLED:
-        return provided_by(EntryPoint(bot.name, bot.target, "arena").load())
-    module = run_file(bot.target, _MODULE, bot.package)
+def _provided(bot: FileBot) -> Provided:
+    module = run_file(str(bot.path), _MODULE, bot.package)
     if bot.adapter:
         return Provided([_adapted(bot.adapter, module)], {})
     if not bot.function:
@@ -38,11 +37,11 @@ def provided(bot: Bot) -> Provided:
     return Provided([as_strategy(functions[names.choose(bot.function, functions, "function")])], {})
 
 
-def _adapted(path: str, solver: object) -> AnyStrategy:
-    found = provided_by(run_file(path, _ADAPTER)).strategies
+def _adapted(path: Path, solver: object) -> AnyStrategy:
+    found = provided_by(run_file(str(path), _ADAPTER)).strategies
     if len(found) != 1 or _SOLVER not in found[0].parameters:
         raise TypeError(
-            f"{Path(path).name} must hold one @strategy, with a keyword-only parameter {_SOLVER}"
+            f"{path.name} must hold one @strategy, with a keyword-only parameter {_SOLVER}"
         )
     [adapter] = found
     adapter.function = functools.partial(adapter.function, solver=solver)
@@ -51,67 +50,62 @@ def _adapted(path: str, solver: object) -> AnyStrategy:
 
 
 def listing(bot: Bot) -> dict[str, Any]:
-    strategies, variants, makers = provided(bot)
+    """Return what a file holds, as plain data."""
+    assert isinstance(bot, FileBot)
+    strategies, variants, makers = _provided(bot)
     return {
-        "strategies": [traits(each) for each in strategies],
-        "makers": [maker_traits(each) for each in makers],
+        "strategies": [(each.name, asdict(declared_by(each))) for each in strategies],
+        "makers": [(each.name, asdict(declared_by(each))) for each in makers],
         "variants": {name: rules.to_json() for name, rules in variants.items()},
     }
 
 
-def traits(found: AnyStrategy) -> dict[str, Any]:
-    """The fields of a Bot that come from its function."""
-    return {
-        "name": found.name,
-        "takes_ask": found.takes_ask,
-        "deterministic": bool(found.deterministic),
-        "independent": bool(found.independent),
-        "watches_rival": bool(found.watches_rival),
-        "kernels": any(
+def declared_by(found: AnyStrategy | AnyCodemaker) -> Declared:
+    if isinstance(found, Codemaker):
+        return Declared(found.summary, found.parameters, is_maker=True, adapts=found.adapts)
+    return Declared(
+        found.summary,
+        found.parameters,
+        takes_ask=found.takes_ask,
+        deterministic=bool(found.deterministic),
+        independent=bool(found.independent),
+        watches_rival=bool(found.watches_rival),
+        kernels=any(
             value.__module__ == best_guess.__module__
             for value in getattr(found.declared, "__globals__", {}).values()
             if inspect.isfunction(value)
         ),
-        "parameters": found.parameters,
-        "summary": found.summary,
-    }
-
-
-def maker_traits(found: AnyCodemaker) -> dict[str, Any]:
-    return {name: getattr(found, name) for name in ("name", "adapts", "parameters", "summary")}
-
-
-def checked_traits(listed: dict[str, Any]) -> dict[str, Any]:
-    """A worker's list of them is the bot's own word, and must set no other field of a Bot."""
-    allowed = (*traits(as_strategy(lambda game: None)), "adapts")
-    return {name: value for name, value in listed.items() if name in allowed}
-
-
-def load_maker(bot: Bot) -> AnyCodemaker:
-    found: AnyCodemaker = _unpickled(bot) if bot.pickled else provided(bot).makers[bot.position]
-    return found
-
-
-def _unpickled(bot: Bot) -> Any:
-    paths, function = pickle.loads(bot.pickled)
-    sys.path += [path for path in paths if path not in sys.path]
-    return pickle.loads(function)
+    )
 
 
 def load(bot: Bot, rules: Rules) -> AnyStrategy:
-    match bot.kind:
-        case Kind.PICKLED:
-            found: AnyStrategy = _unpickled(bot)
-            return found
-        case Kind.TREE:
-            return _tree_player(bot.target, rules)
+    found: AnyStrategy = _tree_player(bot.path, rules) if isinstance(bot, TreeBot) else _load(bot)
+    return found
+
+
+def load_maker(bot: Bot) -> AnyCodemaker:
+    found: AnyCodemaker = _load(bot)
+    return found
+
+
+def _load(bot: Bot) -> Any:
+    match bot:
+        case PickledBot():
+            paths, function = pickle.loads(bot.pickled)
+            sys.path += [path for path in paths if path not in sys.path]
+            return pickle.loads(function)
+        case InstalledBot():
+            held = provided_by(EntryPoint(bot.name, bot.entry_point, "arena").load())
+        case FileBot():
+            held = _provided(bot)
         case _:
-            return provided(bot).strategies[bot.position]
+            raise TypeError(f"A {bot.kind} has no function to load.")
+    return (held.makers if bot.declared.is_maker else held.strategies)[bot.position]
 
 
 @functools.cache
-def _tree_player(path: str, rules: Rules) -> AnyStrategy:
-    return strategy(functools.partial(next_guess, read_tree(Path(path), rules)))
+def _tree_player(path: Path, rules: Rules) -> AnyStrategy:
+    return strategy(functools.partial(next_guess, read_tree(path, rules)))
 
 
 def respelt(

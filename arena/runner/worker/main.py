@@ -11,7 +11,7 @@ from typing import NoReturn
 from arena.engine import seeds
 from arena.engine.ways import Method
 from arena.runner import protocol
-from arena.runner.bot import Kind
+from arena.runner.bot import FileBot, PythonBot
 from arena.runner.folders import Renewable
 from arena.runner.protocol import Assignment, Failed
 from arena.runner.worker import imports, modules, script
@@ -24,7 +24,7 @@ def work(incoming: int, outgoing: int) -> NoReturn:
     """Standard error must already be the log."""
     link = Link(incoming, outgoing)
     job: Assignment = link.order()
-    bot, is_script = job.bot, job.bot.kind is Kind.SCRIPT
+    bot, is_script = job.bot, job.bot.talks
     _redirect_streams(is_script)
     os.environ.update(job.environment)
     if not is_script:
@@ -32,14 +32,15 @@ def work(incoming: int, outgoing: int) -> NoReturn:
         from arena.runner.worker import functions
 
         functions.prepare(link, job)
-    if bot.kind in (Kind.FILE, Kind.SCRIPT) and bot.folder:
+    if isinstance(bot, PythonBot) and bot.folder:
         os.chdir(bot.folder)
-        modules.enter_folder(bot.target, bot.package, bot.root)
+        modules.enter_folder(str(bot.path), bot.package, bot.root)
     scratch = Renewable(job.scratch)
     observer = Observer(link, job)
     fresh_starts = modules.FreshStarts(observer.is_own)
-    if bot.forbidden is not None:
-        imports.watch(bot.forbidden, bot.adapter, observer)
+    if bot.is_submission:
+        adapter = str(bot.adapter) if isinstance(bot, FileBot) and bot.adapter else ""
+        imports.watch(bot.forbidden, adapter, observer)
     seeds.generators.is_own = observer.is_own
     seeds.generators.begin(job.seeds)
     seeds.install()

@@ -53,7 +53,7 @@ def make(
     """One game of a codemaker, from its start."""
     rules = job.rules
     assert rules
-    if not job.bot.adapts:
+    if not job.bot.declared.adapts:
         replayer.end_with(protocol.Picked(_weights(rules, maker(rules))))
     history: History = ()
     said = ""

@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.engine.ways import GameOver
 from arena.runner import protocol
+from arena.runner.bot import ScriptBot
 from arena.runner.dialogue import Dialogue
 from arena.runner.protocol import Assignment, Failed, Objection
 from arena.runner.worker import modules
@@ -91,8 +92,9 @@ def play(link: Link, job: Assignment, replayer: Replayer) -> Failed:
 
 
 def _run(job: Assignment, replayer: Replayer) -> Failed | None:
+    assert isinstance(job.bot, ScriptBot)
     try:
-        modules.run_file(job.bot.target, "__main__", job.bot.package)
+        modules.run_file(str(job.bot.path), "__main__", job.bot.package)
     except GameOver:
         raise
     except BaseException as error:
