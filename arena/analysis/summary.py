@@ -31,7 +31,7 @@ def results_of(plan: Plan, matches: Matches, record: RunRecord) -> Results:
             "strategy": strategy,
             "variant": variant,
             "secrets": rules[variant].secret_count,
-            "trusted": played[strategy, variant].certified or record.sandboxed(encodable(strategy)),
+            "trusted": played[strategy, variant].certified or record.sandboxed(strategy),
         }
         for variant in rules
         for strategy in bots

@@ -153,7 +153,7 @@ def _check_against_games(results: Results, folder: Path) -> None:
             "strategy": row.strategy,
             "variant": row.variant,
             "secrets": rules[row.variant].secret_count,
-            "trusted": row.certified or results.record.sandbox,
+            "trusted": row.certified or results.record.sandboxed(row.strategy),
         }
         for row in results.rows
     )

@@ -8,7 +8,7 @@ import yaml
 
 from arena.support.caches import user_cache
 
-GATE_PAGE = Path(__file__).parents[2] / "docs" / "gate.md"
+GATE_PAGE = Path(__file__).parents[2] / "docs" / "reference" / "gate.md"
 # The newest major versions in December 2026.
 ACTIONS = ["actions/checkout@v7", "actions/setup-python@v7", "actions/cache@v6"]
 
