@@ -1,7 +1,6 @@
 """Whether a guess is legal, and if not, why."""
 
 import numbers
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,6 +10,7 @@ from arena.game import variants
 from arena.game.codes import NOT_FOUND, CodeList, read_only
 from arena.game.feedback import Code, Feedback, Indices, Turn, answer_text
 from arena.game.hard_mode import ignored_hint, uses_hints
+from arena.game.letters import in_case_of
 from arena.game.rules import Rules
 from arena.game.table_rule import TableRule
 from arena.support.errors import InputError
@@ -20,7 +20,7 @@ from arena.support.text import count, quoted, shorten
 def as_code(rules: Rules, guess: object) -> Code:
     """The text that a bot or a person meant, legal or not. TypeError if it can't be a code."""
     if isinstance(guess, str):
-        return _in_the_alphabets_case(rules, unicodedata.normalize("NFC", guess))
+        return _in_the_alphabets_case(rules, guess)
     numeric = rules.symbols.isascii() and rules.symbols.isdigit()
     if numeric and _is_integer(guess):
         return str(guess).zfill(rules.length)
@@ -39,13 +39,12 @@ def _is_integer(value: object) -> bool:
 
 
 def _in_the_alphabets_case(rules: Rules, text: str) -> str:
-    if rules.fold_yo:
-        text = text.replace("ё", "е").replace("Ё", "Е")
-    if all(symbol in rules.symbols for symbol in text):
+    if not text.strip(rules.symbols):
         return str(text)
-    if rules.symbols == rules.symbols.lower():
-        return text.lower()
-    return text.upper() if rules.symbols == rules.symbols.upper() else str(text)
+    text = in_case_of(rules.symbols, text)
+    # Stored rules don't say whether their list was read with fold_yo.
+    has_no_yo = rules.word_list and "ё" not in rules.symbols
+    return text.replace("ё", "е").replace("Ё", "е") if has_no_yo else text
 
 
 def flaw(rules: Rules, code: Code, as_secret: bool = False) -> str | None:
@@ -147,8 +146,9 @@ def as_secret(rules: Rules, text: str) -> Code:
 def _explain(rules: Rules, code: Code, kind: str) -> str:
     noun = "letter" if rules.word_list else "digit" if rules.symbols.isdigit() else "symbol"
     foreign = next((symbol for symbol in code if symbol not in rules.symbols), "")
+    size = count(len(code), "character" if foreign else noun)
     reasons = {
-        "length": f"has {count(len(code), noun)}, and these rules ask for {rules.length}",
+        "length": f"has {size}, and these rules ask for {count(rules.length, noun)}",
         "symbol": f"holds {quoted(foreign)}, which is not among {rules.symbols}",
         "repeat": f"repeats a {noun}, which these rules forbid",
         "zero": "starts with 0, which these rules forbid",

@@ -3,12 +3,10 @@
 import hashlib
 import json
 import math
-import os
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from arena.game.builtin_rules import BullsCows
@@ -18,7 +16,7 @@ from arena.game.feedback_rule import FeedbackRule, Space
 from arena.game.named_rules import rule_for
 from arena.game.table_rule import TableRule
 from arena.game.tabulation import MAX_PAIRS
-from arena.game.words import WordList, read_words, select_words
+from arena.game.words import WordList, Words, WordShape, read_vocabulary
 from arena.support.errors import InputError
 from arena.support.names import choose
 from arena.support.text import quoted
@@ -32,7 +30,6 @@ MAX_LENGTH = 21
 MAX_TABLE = 500_000_000
 
 Guesses = Literal["secrets", "any"]
-Words = str | os.PathLike[str] | Sequence[str]
 _SWITCHES = ("repeats", "leading_zero", "consistent_only")
 _DEFINING = ("length", "symbols", "feedback", "guesses", *_SWITCHES)
 
@@ -102,20 +99,12 @@ class Rules:
         object.__setattr__(self, name, value)
 
     def _load_words(self, source: Words) -> None:
-        letters = None if self.symbols == DIGITS else self.symbols
-
-        def listed(words: Words) -> WordList:
-            wanted = self.length, self.repeats, letters, self.fold_yo
-            if isinstance(words, str | os.PathLike):
-                return read_words(Path(words), self.encoding, *wanted)
-            return select_words(words, *wanted)
-
-        secrets = listed(source)
+        letters = "" if self.symbols == DIGITS else self.symbols
+        shape = WordShape(self.length, self.repeats, letters, self.fold_yo)
+        secrets, others, letters = read_vocabulary(source, self.guess_words, self.encoding, shape)
         self._set("word_list", secrets)
-        if self.guess_words is not None:
-            self._set("guess_list", listed(self.guess_words).without(secrets))
-        used = letters or "".join(secrets.words + self._other_guesses)
-        self._set("symbols", _alphabet("".join(sorted(set(used)))))
+        self._set("guess_list", others)
+        self._set("symbols", _alphabet(letters))
 
     @property
     def _other_guesses(self) -> tuple[str, ...]:

@@ -22,7 +22,9 @@ _TRIED_AT_ONCE = 5_000
 
 
 class TableRule(FeedbackRule):
-    _space: Space  # set by `over`
+    # Both are set by `over`, the second only where the source is a function.
+    _space: Space
+    _questioner: Questioner
 
     def __init__(
         self, name: str, source: FeedbackFunction | dict[str, Any], kind: str = "custom"
@@ -40,14 +42,15 @@ class TableRule(FeedbackRule):
         return cls(name, stored, "positions" if stored.get("kind") == "positions" else "custom")
 
     def over(self, space: Space) -> Self:
-        """The rule for these codes. A function that is plainly unfit is refused here."""
+        """Return the rule for these codes. A function that is plainly unfit is refused here."""
         bound = type(self)(self.name, self.source, self.kind)
         bound._space = space
         if callable(self.source):
+            bound._questioner = Questioner(self.name, self.source, space)
             if len(space.hidden) * len(space.guesses) <= _TRIED_AT_ONCE:
                 bound.table  # noqa: B018 (making it is the check)
             else:
-                Questioner(self.name, self.source, space).try_some()
+                bound._questioner.try_some()
         elif self.source.get("codes") != tabulation.digest_of(space):
             raise InputError(
                 f"The rule {self.name} is known here only by its answers to other codes."
@@ -57,7 +60,7 @@ class TableRule(FeedbackRule):
     @cached_property
     def table(self) -> AnswerTable:
         if callable(self.source):
-            return tabulation.table_of(Questioner(self.name, self.source, self._space))
+            return self._questioner.table()
         return AnswerTable.unpacked(self.source, self._space)
 
     @cached_property
@@ -71,7 +74,7 @@ class TableRule(FeedbackRule):
 
     @cached_property
     def digest(self) -> str:
-        """Equal for two rules only if all their answers are."""
+        """This is equal for two rules only if all their answers are."""
         return self.table.digest(self._space)
 
     def __eq__(self, other: object) -> bool:
@@ -98,7 +101,7 @@ class TableRule(FeedbackRule):
         row, column = self._space.hidden.index(secret), self._space.guesses.index(guess)
         listed = NOT_FOUND not in (row, column)
         if callable(self.source) and not (listed and "table" in vars(self)):
-            return Questioner(self.name, self.source, self._space).ask(secret, guess)
+            return self._questioner.ask(secret, guess)
         if not listed:
             raise ValueError(
                 f"The rule {self.name} scores a secret and then a legal guess, "

@@ -1,4 +1,4 @@
-"""Asking a feedback function about every pair of codes, checking it, and keeping the table."""
+"""Asking a feedback function about every pair of codes, and checking its answers."""
 
 import base64
 import contextlib
@@ -18,8 +18,6 @@ from numpy.typing import NDArray
 from arena.game.codes import CodeList, read_only
 from arena.game.feedback import KEY_LIMIT, Answer, Code, Feedback, FeedbackFunction, answer_text
 from arena.game.feedback_rule import Space
-from arena.support import files
-from arena.support.caches import user_cache
 from arena.support.errors import InputError
 from arena.support.text import shorten
 
@@ -28,7 +26,7 @@ MAX_ANSWERS = KEY_LIMIT - 1  # the kernels need one more number, for the win
 DAMAGED = "The stored answers of a feedback rule are damaged."
 _ASKED_AGAIN = 100_000
 _TRIED_FIRST = 100
-_WORTH_KEEPING = 1_000_000  # pairs
+_WORTH_A_NOTICE = 1_000_000  # pairs
 _LONGEST_ANSWER = 200
 
 
@@ -49,7 +47,7 @@ class AnswerTable(NamedTuple):
         return digest.hexdigest()[:16]
 
     def packed(self, space: Space) -> dict[str, Any]:
-        """As JSON, with the keys deflated and in base 64."""
+        """Return the table as JSON, with the keys deflated and in base 64."""
         keys = base64.b64encode(zlib.compress(self.keys.data, level=1)).decode()
         return self._about(space) | {"keys": keys}
 
@@ -85,7 +83,7 @@ def digest_of(space: Space) -> str:
 
 
 def _plain(given: object, nested: bool = False) -> Answer:
-    """An answer in Python's own types. TypeError if it is none."""
+    """Return an answer in Python's own types. Raise TypeError if it is no answer."""
     if isinstance(given, numbers.Integral | np.bool_):
         return int(given)
     if isinstance(given, str) and given.isprintable() and len(given) <= _LONGEST_ANSWER:
@@ -97,12 +95,13 @@ def _plain(given: object, nested: bool = False) -> Answer:
 
 
 class Questioner:
-    """Calls a function, and words whatever is wrong with it."""
+    """This calls a feedback function, and raises InputError for whatever is wrong with it."""
 
     def __init__(self, name: str, function: FeedbackFunction, space: Space) -> None:
         self.name = name
         self.function = function
         self.space = space
+        self._first_answers: list[tuple[Code, Code, Answer]] = []
 
     def _refusal(self, did: str, secret: Code, guess: Code, more: str) -> InputError:
         return InputError(
@@ -122,14 +121,13 @@ class Questioner:
             more = ". An answer is a short line of text, an int, or a tuple of those."
             raise self._refusal(f"gave {shorten(repr(given))}", secret, guess, more) from None
 
-    def _changed_its_mind(
-        self, secret: Code, guess: Code, first: object, then: object
-    ) -> Exception:
-        more = ". An answer may depend on nothing but those two."
-        return self._refusal(f"gave {first!r} and then {then!r}", secret, guess, more)
+    def _ask_again(self, secret: Code, guess: Code, first: Answer) -> None:
+        if (then := self.ask(secret, guess)) != first:
+            more = ". An answer may depend on nothing but those two."
+            raise self._refusal(f"gave {first!r} and then {then!r}", secret, guess, more)
 
     def _pairs(self, count: int) -> Iterator[tuple[int, int, Code, Code]]:
-        """Rows, columns and their codes, in no order."""
+        """Yield rows, columns and their codes, in no order."""
         hidden, guesses = self.space
         pairs = range(len(hidden) * len(guesses))
         for pair in random.Random(0).sample(pairs, min(count, len(pairs))):
@@ -137,18 +135,24 @@ class Questioner:
             yield row, column, hidden.code(row), guesses.code(column)
 
     def try_some(self) -> None:
-        asked = [(*pair, self.ask(*pair)) for _, _, *pair in self._pairs(_TRIED_FIRST)]
-        for secret, guess, first in reversed(asked):
-            if (then := self.ask(secret, guess)) != first:
-                raise self._changed_its_mind(secret, guess, first, then)
+        """Refuse a function that is plainly unfit, without waiting for the whole table."""
+        pairs = [(secret, guess) for _, _, secret, guess in self._pairs(_TRIED_FIRST)]
+        self._first_answers = [(*pair, self.ask(*pair)) for pair in pairs]
+        for asked in reversed(self._first_answers):
+            self._ask_again(*asked)
 
-    def confirm(self, table: AnswerTable, count: int) -> None:
-        for row, column, secret, guess in self._pairs(count):
-            first = table.answers[table.keys.item(row, column)]
-            if (then := self.ask(secret, guess)) != first:
-                raise self._changed_its_mind(secret, guess, first, then)
+    def table(self) -> AnswerTable:
+        """Return every answer. None is kept for later: no key could cover all that they rest on."""
+        if (pairs := len(self.space.hidden) * len(self.space.guesses)) >= _WORTH_A_NOTICE:
+            print(f"Asking {self.name} for {pairs:,} answers.", file=sys.stderr, flush=True)
+        for asked in self._first_answers:  # it may have changed since the rules were made
+            self._ask_again(*asked)
+        table = self._ask_all()
+        for row, column, secret, guess in self._pairs(_ASKED_AGAIN):
+            self._ask_again(secret, guess, table.answers[table.keys.item(row, column)])
+        return table
 
-    def ask_all(self) -> AnswerTable:
+    def _ask_all(self) -> AnswerTable:
         hidden, guesses = (list(CodeList.whole(codes)) for codes in self.space)
         keys = np.empty((len(hidden), len(guesses)), np.uint16)
         numbered: dict[Answer, int] = {}
@@ -173,25 +177,3 @@ class Questioner:
                     numbered[answer] = len(numbered)
                 keys[row, column] = numbered[answer]
         return AnswerTable(list(numbered), read_only(keys.astype(_key_type(len(numbered)))))
-
-
-def table_of(questioner: Questioner) -> AnswerTable:
-    """The function's table. A large one is kept on disk for as long as its code is unchanged."""
-    from arena.support.fingerprint import fingerprint  # only now: it loads cloudpickle
-
-    space = questioner.space
-    pairs = len(space.hidden) * len(space.guesses)
-    code = fingerprint(questioner.function) if pairs >= _WORTH_KEEPING else None
-    path = user_cache() / "answers" / f"{code}-{digest_of(space)}.json" if code else None
-    if path:
-        with contextlib.suppress(OSError, ValueError, InputError):
-            kept = AnswerTable.unpacked(json.loads(path.read_bytes()), space)
-            questioner.confirm(kept, _ASKED_AGAIN // 10)
-            return kept
-        print(f"Asking {questioner.name} for {pairs:,} answers.", file=sys.stderr, flush=True)
-    table = questioner.ask_all()
-    questioner.confirm(table, _ASKED_AGAIN)
-    if path:
-        with contextlib.suppress(InputError):
-            files.write_atomically({path: json.dumps(table.packed(space))})
-    return table

@@ -1,7 +1,13 @@
-"""The entries of a word file: one a line, a table's first column, or a running list."""
+"""The entries of a word file: one a line, a table's first column, a running list, or JSON."""
 
+import json
 import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from arena.support.errors import InputError
 
 # The first cell of a row, quoted or not, without hunspell's /FLAGS or a comment.
 _FIRST_CELL = re.compile(r'\s*(?:"([^"]*)"\s*(?=[,;\t|#]|$)|([^,;\t|#/]*))')
@@ -9,6 +15,18 @@ _BETWEEN_WORDS = re.compile(r"""[\s,;|"\[\]]+""")
 _DELIMITERS = ",;\t|"
 _HEADINGS = {"word", "words", "слово", "слова", "term", "lemma", "entry", "text", "name"}
 _MOST_TITLE_LINES = 5
+_STARTS_AS_JSON = re.compile(r'\s*[\[{][\s\[{]*"')
+# In JSON, or in a program's source: const WORDS = ["bird", 'cake'];
+_ARRAY = re.compile(r"""(?:[^\[\n]*=)?\s*\[(\s*["'][^\[\]]*)\][\s;]*""")
+_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+
+
+class Entries(NamedTuple):
+    """All that a file holds, so that a word which is not read can at least be counted."""
+
+    words: list[str]
+    headings: Sequence[str] = ()  # the first cells of the lines above the words
+    beside: Sequence[str] = ()  # the words in a table's other columns
 
 
 class _Line(NamedTuple):
@@ -25,13 +43,37 @@ class _Line(NamedTuple):
 
     @property
     def is_heading(self) -> bool:
-        """ "word" is also a word, so it takes another heading beside it."""
+        """A heading such as "word" is also a word, so it takes another heading beside it."""
         named = re.search(r"[^\W\d]", self.rest.partition("#")[0])
         return self.first.lower() in _HEADINGS and self.has_more_cells and bool(named)
 
 
-def entries_of(text: str) -> tuple[list[str], list[str]]:
-    """The entries, and the words that stand in a table's other columns."""
+def entries_of(text: str, path: Path) -> Entries:
+    """Return the entries in a file's text, in whichever layout they are."""
+    text = unicodedata.normalize("NFC", _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text))
+    if array := _ARRAY.fullmatch(text.strip()):
+        return Entries([word for line in array[1].split("\n") for word in _words(line)])
+    if _STARTS_AS_JSON.match(text):
+        return Entries(_words_of_json(text, path))
+    return _entries_of_lines(text)
+
+
+def _words_of_json(text: str, path: Path) -> list[str]:
+    """Return the one array of words in an object, or the keys of an object of counts."""
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this starts as JSON, but is damaged: {error}.") from None
+    values = list(found.values()) if isinstance(found, dict) else [None]
+    arrays = [value for value in values if isinstance(value, list)]
+    if all(isinstance(value, int | float) for value in values):
+        return list(found)
+    if len(arrays) == 1 and all(isinstance(word, str) for word in arrays[0]):
+        return arrays[0]
+    raise InputError(f'{path}: which are the words? Save them as one array: ["bird", "cake"].')
+
+
+def _entries_of_lines(text: str) -> Entries:
     rows = []
     for line in text.split("\n"):
         if line.isalpha():
@@ -41,15 +83,15 @@ def entries_of(text: str) -> tuple[list[str], list[str]]:
         assert cell, "the pattern matches the empty string"
         if (entry := (cell[1] or cell[2] or "").strip()) and not line.lower().startswith("sep="):
             rows.append(_Line(entry, line[cell.end() :]))
-    if heading := _heading_lines(rows):
-        return [row.first for row in rows[heading:]], []
-    if not any(_BETWEEN_WORDS.search(first + rest) for first, rest in rows):
-        return [row.first for row in rows], []
-    lines = [_words(row.first + row.rest) for row in rows]
-    if _is_running_list(lines):
-        return [word for line in lines for word in line], []
-    beside = (_words(row.rest) for row in rows if row.has_more_cells)
-    return [row.first for row in rows], [word for line in beside for word in line if word.isalpha()]
+    heading, firsts = _heading_lines(rows), [row.first for row in rows]
+    if any(_BETWEEN_WORDS.search(first + rest) for first, rest in rows):
+        lines = [_words(row.first + row.rest) for row in rows]
+        # A running list may well start with "name" or "text".
+        if _is_running_list(lines) and (not heading or len(lines) == 1 or len(lines[0]) > 2):
+            return Entries([word for line in lines for word in line])
+    others = () if heading else (_words(row.rest) for row in rows if row.has_more_cells)
+    beside = [word for line in others for word in line if word.isalpha()]
+    return Entries(firsts[heading:], firsts[:heading], beside)
 
 
 def _words(line: str) -> list[str]:
@@ -58,7 +100,7 @@ def _words(line: str) -> list[str]:
 
 
 def _heading_lines(rows: list[_Line]) -> int:
-    """How many rows are hunspell's count, or a table's headings and any title above them."""
+    """Return how many rows are hunspell's count, or a table's headings and any title above them."""
     for at, row in enumerate(rows[: _MOST_TITLE_LINES + 1]):
         if row.is_heading:
             return at + 1
@@ -75,15 +117,15 @@ def _heading_lines(rows: list[_Line]) -> int:
 
 
 def _is_running_list(lines: list[list[str]]) -> bool:
-    """Whether the later words of a line are entries, and not labels or translations of the first.
+    """Return whether the later words of a line are entries, and not labels of the first.
 
     They are if there is one line, or if all words have one length and the later ones seldom recur.
     """
     lines = list(filter(None, lines))
     later = [word for line in lines for word in line[1:]]
-    if not later or not all(word.isalpha() for word in later):
+    if not later or not all(word[0].isalpha() for word in later):
         return False
     if len(lines) == 1:
         return True
-    one_length = len({len(word) for line in lines for word in line}) == 1
+    one_length = len({len(word) for line in lines for word in line if word.isalpha()}) == 1
     return one_length and len(set(later)) > 0.9 * len(later)

@@ -1,12 +1,13 @@
 """A strategy of this process, frozen by value: to send to a worker, or to start afresh."""
 
+import contextlib
 import functools
 import hashlib
 import io
 import pickle
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from types import ModuleType, SimpleNamespace
 from typing import Any, Self
@@ -16,7 +17,6 @@ import cloudpickle
 from arena.plugins.codemakers import AnyCodemaker
 from arena.plugins.decorator import AnyStrategy
 from arena.plugins.libraries import is_library
-from arena.support.fingerprint import by_value
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,18 @@ def state_digest(function: object, modules: Sequence[ModuleType]) -> bytes | Non
     except Exception:
         return None
     return digest.digest()
+
+
+@contextlib.contextmanager
+def by_value(modules: Sequence[ModuleType]) -> Iterator[None]:
+    """Have cloudpickle copy what it meets of these modules, rather than name it."""
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
 
 
 def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:

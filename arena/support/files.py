@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.support.errors import InputError
+from arena.support.text import quoted
 
 MEGABYTE = 1_000_000
 
@@ -20,7 +21,7 @@ UNICODE = (
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
-    """A file's content, refused unread if it is over the limit."""
+    """Return a file's content. It is refused unread if it is over the limit."""
     limit = limit_mb * MEGABYTE
     try:
         with path.open("rb") as file:
@@ -35,24 +36,28 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 
 def encoding_of(data: bytes, among: Sequence[str] = UNICODE) -> str:
-    """The likeliest of some encodings. Where none fits, UTF-8, whose decoder then says where."""
-    if data.isascii() and b"\0" not in data:
-        return "utf-8"  # chardet's first call takes a tenth of a second, which most files can skip
-    import chardet  # only now: a script's worker imports this module
+    """Return the encoding that chardet is sure of, or UTF-8, whose decoder says what is wrong."""
+    import chardet  # only now: a script's worker imports this module, and is forked for each game
 
     found = chardet.detect(
-        data, include_encodings=among, no_match_encoding="utf-8", compat_names=False
-    )["encoding"]
-    return found if found and found != "ascii" else "utf-8"  # it reads only a file's start
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=among,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    return (found["confidence"] > chardet.MINIMUM_THRESHOLD and found["encoding"]) or "utf-8"
 
 
 def decode(data: bytes, encoding: str, path: Path, advice: str = "Save it as UTF-8.") -> str:
-    """Text in NFC, with `\\n` for every kind of line end."""
+    """Return text in NFC, with `\\n` for every kind of line end."""
     try:
         text = data.decode(encoding)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"{path}: line {line} is not {encoding} text. {advice}") from None
+    except (LookupError, ValueError):
+        raise InputError(f"{path}: there is no encoding {quoted(encoding)}.") from None
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. {advice}")
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
@@ -60,7 +65,7 @@ def decode(data: bytes, encoding: str, path: Path, advice: str = "Save it as UTF
 
 
 def read_text(path: Path, limit_mb: int) -> str:
-    """A Unicode text file, whichever way an editor saved it."""
+    """Return the text of a Unicode file, whichever way an editor saved it."""
     data = read_bytes(path, limit_mb)
     return decode(data, encoding_of(data), path)
 

@@ -2,14 +2,11 @@
 
 import itertools
 import pickle
-import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from arena import Feedback, Game, InputError, Rules
-from arena.game import tabulation
 from arena.game.turns import game_after, parse_answer
 
 
@@ -83,21 +80,12 @@ def test_stored_answers_fit_only_their_own_codes_and_must_be_whole():
         Rules.from_json(stored).score("1", "2")
 
 
-def test_a_kept_table_serves_until_the_code_changes(monkeypatch, capsys):
-    monkeypatch.setenv("ARENA_CACHE", "cache")
-    monkeypatch.setattr(tabulation, "_WORTH_KEEPING", 1)
-    monkeypatch.setattr(tabulation, "_ASKED_AGAIN", 0)  # so that only the code can tell
-
-    def answer(odd_one):
-        Path("rule.py").write_text(f"ODD = {odd_one!r}\ndef rule(*pair): return pair == ODD")
-        given = Rules(1, "123", feedback=runpy.run_path("rule.py")["rule"]).score("1", "2")
-        return given, "Asking rule for 9 answers" in capsys.readouterr().err
-
-    assert [answer(("1", "2")), answer(("1", "2")), answer(("2", "1"))] == [
-        (1, True),
-        (1, False),
-        (0, True),
-    ]
+def test_a_large_rule_that_changes_before_its_table_is_made_is_refused():
+    shift = 0
+    rules = Rules(2, repeats=True, feedback=lambda secret, guess: (int(secret) + shift) % 3)
+    shift = 1
+    with pytest.raises(InputError, match="and then"):
+        rules.to_json()
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 import unicodedata
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 
 import arena
 from arena import InputError, Rules
-from arena.game.referee import as_secret
+from arena.game.referee import as_code, as_secret
 from tests.mutations import mutated
 
 WORDS = ["bird", "cafe", "word", "ёжик", "йога"]
@@ -56,10 +57,10 @@ def test_a_heading_is_told_from_the_word_word():
 
 def test_it_accounts_for_every_entry():
     account = read("bird\nbird\nMary\nit's\nnoon\ncat\ndog\n").word_list.account()
-    assert account == (
-        "kept 1 word; left out 2 not of 4 letters, 1 listed twice, 1 capitalised (names), "
-        "1 with an apostrophe, a hyphen or another non-letter, 1 with a repeated letter"
-    )
+    assert account.startswith("kept 1 word; left out 2 not of 4 letters, ")
+    for reason in ("listed twice", "capitalised", "with an apostrophe", "with a repeated letter"):
+        assert f"1 {reason}" in account
+    assert "1 taken for a heading" in read("text,noun\nwalk,verb\n").word_list.account()
 
 
 def test_yo_is_its_own_letter_unless_folded():
@@ -67,19 +68,92 @@ def test_yo_is_its_own_letter_unless_folded():
     assert read("ёжик\nежик\n", fold_yo=True).secrets == ["ежик"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
-@pytest.mark.parametrize("case", [str.lower, str.upper])
-def test_the_two_russian_encodings_are_told_apart(encoding, case):
-    assert read(case("\n".join(RUSSIAN)).encode(encoding)).secrets == RUSSIAN
+def five_letters(*words, **options):
+    return read("\n".join(words), length=5, repeats=True, feedback="positions", **options)
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_a_final_sigma_is_a_sigma(case):
+    rules = five_letters(*map(case, ["ΛΟΓΟΣ", "ΣΩΣΤΑ", "ΚΑΛΟΣ"]))
+    for secret in ("ΛΟΓΟΣ", "λογος", "λογοσ"):
+        assert rules.score(as_secret(rules, secret), as_code(rules, "ΣΩΣΤΑ")) == "YBBBB"
+
+
+def test_stored_rules_keep_the_two_sigmas_that_they_were_played_with():
+    stored = Rules(2, words=["σα"]).to_json() | {"symbols": "αςσ", "words": ["ας", "σα"]}
+    assert Rules.from_json(stored).to_json() == stored
+
+
+def test_turkish_has_two_letters_i():
+    rules = five_letters("KİTAP", "İNSAN", "KALEM", "KIRIK")
+    assert rules.secrets == ["insan", "kalem", "kitap", "kırık"]
+    typed = ["KİTAP", "KİTAP".lower(), "KIRIK"]
+    assert [as_secret(rules, each) for each in typed] == ["kitap", "kitap", "kırık"]
+
+
+def test_the_guesses_show_that_the_secrets_are_turkish():
+    assert five_letters("KIRIK", guess_words=["KİRİK"]).legal_guesses == ["kirik", "kırık"]
+
+
+def test_a_turkish_name_does_not_make_a_list_turkish():
+    assert (
+        five_letters("İzmir", "apple", "lemon", guess_words=["IDIOM"]).legal_guesses[1] == "idiom"
+    )
+
+
+def test_a_sharp_s_is_one_letter():
+    rules = five_letters("GRÖẞE", "GRÜßE", "MASSE")
+    assert rules.secrets == ["größe", "grüße", "masse"]
+    assert as_secret(rules, "GRÖẞE") == "größe"
+
+
+def test_symbols_may_be_given_in_capitals():
+    assert five_letters("abbey", "zebra", symbols="ABEY").secrets == ["abbey"]
+
+
+@pytest.mark.parametrize("word", ["за\u0301мок", "ẹ\u0301kuna", "कमलाकर"])
+def test_a_letter_that_is_several_characters_is_neither_split_nor_dropped(word):
+    with pytest.raises(InputError, match="has a letter with a mark"):
+        five_letters("apple", word)
+    assert five_letters("apple", word, symbols="aelp").secrets == ["apple"]
+
+
+GERMAN = ["apfel", "blume", "bären", "käfig"]
+MIXED = [*GERMAN, "ei", "geht's"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(MIXED),
+        json.dumps(MIXED, indent=2),
+        json.dumps([unicodedata.normalize("NFD", word) for word in MIXED]),
+        json.dumps({"language": "de", "words": MIXED}),
+        json.dumps(dict.fromkeys(MIXED, 1)),
+        f"const WORDS = {json.dumps(MIXED)};".replace(', "bl', ',\n"bl'),
+        ", ".join(MIXED),
+    ],
+)
+def test_an_array_gives_all_its_words(text):
+    assert five_letters(text).secrets == GERMAN
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp866"])
-def test_a_guessed_encoding_is_named_and_can_be_overridden(encoding):
-    data = "волк\nлиса\n".encode(encoding)
-    assert read(data).secrets == read(data, encoding=encoding).secrets == ["волк", "лиса"]
-    assert f"read as {encoding}, a guess" in read(data).word_list.account()
-    assert "guess" not in read(data, encoding=encoding).word_list.account()
-    assert read("волк".encode("koi8-r"), encoding="cp1251").secrets == ["чпмл"]
+def test_a_detected_encoding_is_named(encoding):
+    rules = read("\n".join(RUSSIAN).encode(encoding))
+    assert rules.secrets == RUSSIAN
+    assert f"read as {encoding}" in rules.word_list.account()
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [(RUSSIAN, "cp1251"), (RUSSIAN, "koi8-r"), (["λόγο"], "cp1253"), (["kuşu"], "cp1254")],
+)
+def test_an_encoding_in_doubt_must_be_given(words, encoding):
+    data = "\n".join(words).upper().encode(encoding)
+    with pytest.raises(InputError, match=f'set encoding.*"{encoding}"'):
+        read(data)
+    assert read(data, encoding=encoding, repeats=True).secrets == words
 
 
 @pytest.mark.parametrize(
@@ -94,6 +168,10 @@ def test_a_guessed_encoding_is_named_and_can_be_overridden(encoding):
 )
 def test_several_words_to_a_line_are_all_read(text):
     assert read(text).secrets == ["bird", "cake", "dogs", "fish", "game", "help"]
+
+
+def test_a_running_list_may_start_like_a_heading():
+    assert len(read("text, bird, cake\ndogs, fish\n", repeats=True).secrets) == 5
 
 
 def test_labels_and_translations_beside_the_words_are_counted_and_not_read():
@@ -122,7 +200,13 @@ def test_guess_words_are_legal_and_never_the_secret():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [("", "is empty"), ("cat\ndog\n", "2 not of 4 letters"), (b"PK\3\4\0\0\0", "not a text file")],
+    [
+        ("", "is empty"),
+        ("cat\ndog\n", "2 not of 4 letters"),
+        (b"PK\3\4\0\0\0", "not a text file"),
+        ('["bird", "cake"', "JSON, but is damaged"),
+        ('{"secrets": ["bird"], "guesses": ["cake"]}', "which are the words"),
+    ],
 )
 def test_a_list_with_no_usable_word_says_why(data, cause):
     with pytest.raises(InputError, match=cause):
@@ -149,5 +233,5 @@ def test_a_damaged_list_gives_its_own_words_or_a_message(data):
     except InputError as error:
         assert "list.txt" in str(error)
     else:
-        text = data.decode(found.guessed_encoding or "utf-8").lower()
+        text = data.decode(found.detected_encoding or "utf-8").lower()
         assert all(word in text for word in found.words)
