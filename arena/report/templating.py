@@ -1,7 +1,5 @@
 """Templates, styles and scripts: what the report and the students' pages are made from."""
 
-import contextlib
-import hashlib
 import re
 from functools import cache
 from pathlib import Path
@@ -15,47 +13,34 @@ from arena.report import wording
 from arena.report.leaderboard import unranked_reason
 from arena.store.records import Row
 from arena.store.results import Results, log_name
-from arena.support.caches import user_cache
 from arena.support.text import count, printable
 
 TEMPLATES = Path(__file__).with_name("templates")
-_STYLES = ("page.css", "figures.css", "games.css", "phone.css", "print.css")
+_STYLES = ("page.css", "figures.css", "charts.css", "games.css", "phone.css", "print.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.M)
 _SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
 _FROM_THE_RIGHT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"  # Hebrew, Arabic and their kin
 _RUN_FROM_THE_RIGHT = re.compile(f"([{_FROM_THE_RIGHT}](?:[ \u200c\u200d]*[{_FROM_THE_RIGHT}])*)")
+# A name may wrap at a space, and after each of these pieces.
+_PIECE_OF_NAME = re.compile(r".{1,40}?(?:[_,/\[ ]|$)|.{40}", re.S)
 _LOG_CHARACTERS = 4000
 
 
-class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """Compiling the page's templates takes longer than a small run. A bad cache only costs that."""
-
-    def __init__(self) -> None:
-        # Jinja notices a change to a template, but none to itself or to the settings below.
-        made_by = hashlib.sha256(Path(__file__).read_bytes() + jinja2.__version__.encode())
-        super().__init__(str(user_cache() / "templates"), f"%s-{made_by.hexdigest()[:16]}")
-
-    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with contextlib.suppress(Exception):
-            super().load_bytecode(bucket)
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with contextlib.suppress(OSError):
-            Path(self.directory).mkdir(parents=True, exist_ok=True)
-            super().dump_bytecode(bucket)
+def template(path: Path) -> jinja2.Template:
+    """Return a template of any package. It may extend, include or import those of the report."""
+    return environment(path.parent).get_template(path.name)
 
 
 @cache
-def template(path: Path) -> jinja2.Template:
-    """One in which all text stays text."""
+def environment(folder: Path) -> jinja2.Environment:
+    """Return an environment for a folder of templates, in which all text stays text."""
 
     def finalize(value: object) -> object:
         # Markup is a subclass, and is the templates' own text.
         return printable(value, keep="\n\t") if type(value) is str else value
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([path.parent, TEMPLATES]),
-        bytecode_cache=_CompiledTemplates(),
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([folder, TEMPLATES]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=finalize,
@@ -63,7 +48,7 @@ def template(path: Path) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
+    made.globals.update(
         styles="\n".join(map(_read, _STYLES)),
         wording=wording,
         count=count,
@@ -72,11 +57,12 @@ def template(path: Path) -> jinja2.Template:
         own_replay=own_replay,
         files_needed=files_needed,
         shell_words=_SHELL_WORD.findall,
+        pieces_of_name=_PIECE_OF_NAME.findall,
         by_direction=_RUN_FROM_THE_RIGHT.split,
         address=_address,
         log_excerpt=_log_excerpt,
     )
-    return environment.get_template(path.name)
+    return made
 
 
 def script(name: str) -> str:
