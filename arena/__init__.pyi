@@ -17,6 +17,7 @@ from .api.runs import load as load
 from .api.runs import run as run
 from .api.solving import Solution as Solution
 from .api.solving import solve as solve
+from .coach.alternatives import Alternative as Alternative
 from .coach.hint import Hint as Hint
 from .coach.regret import Loss as Loss
 from .coach.regret import Regret as Regret

@@ -1,10 +1,10 @@
-"""The line of `arena test` that says where a working bot could gain most."""
+"""The line of `arena test` that says where a working bot loses most."""
 
 import shlex
 
 from arena.analysis.trees import tree_of_match, why_no_tree
 from arena.coach.regret import regret_of
-from arena.report.coaching import loss_sentence
+from arena.report.coaching import loss_sentence, print_how_to_try
 from arena.report.printing import say
 from arena.report.progress import busy
 from arena.store.results import Results
@@ -31,6 +31,7 @@ def print_costliest(results: Results, jobs: int) -> None:
         say(f"Over all secrets it takes {gap} more than perfect play{trial}.")
     found = "" if regret.proven else f" of those that {_SECONDS} seconds could judge"
     say(f"The costliest position{found}{trial}: {loss_sentence(regret.positions[0])}.")
+    print_how_to_try(regret.positions[0])
     bot, variant = results.record.bots[row.strategy].source, results.record.variants[row.variant]
     # A submission is named with flags that `regret` doesn't take.
     if len(bot) == 1 and variant.source:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from arena.api.arguments import SettingArguments
 from arena.cli import options
-from arena.support.defaults import DEFAULT_VARIANT, HINT_SECONDS, REGRET_SECONDS
+from arena.support.defaults import DEFAULT_VARIANT, HINT_ALTERNATIVES, HINT_SECONDS, REGRET_SECONDS
 
 
 def hint(
@@ -18,25 +18,34 @@ def hint(
         Argument(metavar="TURN", help="GUESS=ANSWER: 1234=0,1 or 1234=0B1C or 1234=0A1B."),
     ] = None,
     variant: options.VariantOption = DEFAULT_VARIANT,
+    guess: Annotated[
+        str | None, Option(metavar="CODE", help="A guess of yours: say what it loses.")
+    ] = None,
+    alternatives: Annotated[
+        int, Option(min=0, metavar="N", help="How many of the next best guesses to list.")
+    ] = HINT_ALTERNATIVES,
     time: Annotated[
         float, Option(metavar="SECONDS", help="Answer by then, with the best found.")
     ] = HINT_SECONDS,
     jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
-    """Give the best guess after these turns, and say whether that is proven.
+    """Give the best guess after these turns, and the next best, or judge yours.
 
     Example: arena hint 1234=0,1 2567=1,1 -v moo
     """
     from arena.api import hints, solving
-    from arena.report.coaching import print_hint
+    from arena.report.hints import print_hint
 
     _, game = solving.starting_position(variant, turns or ())
-    found = hints.hint(game, time=time, jobs=jobs)
+    found = hints.hint(game, guess=guess, alternatives=alternatives, time=time, jobs=jobs)
     if json:
-        print(json_module.dumps(asdict(found)))
+        keys = asdict(found)
+        if guess is None:
+            del keys["loss"]
+        print(json_module.dumps(keys))
     else:
-        print_hint(game, found)
+        print_hint(game, found, hints.own_guess(game, guess), alternatives)
 
 
 @options.with_settings(but=["trials", "sample"])

@@ -1,15 +1,9 @@
-"""Positions that are solved already: those in the books, and those that a search has kept.
-
-A large position is kept by its shape. Small ones are quick to solve, but not worth loading LLVM
-for a second time, so all of one tree's are kept together as a batch.
-"""
+"""Positions that are solved already: those in the books, and the large ones of earlier searches."""
 
 import contextlib
-import hashlib
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -25,11 +19,7 @@ from arena.kernels.cache import cache_folder
 LARGE = 48
 # With more codes than this, finding a shape would take time from a search that is short of it.
 _MOST_CODES = 20_000
-_LEAST_BATCH = 100
-_TABLES = """
-    CREATE TABLE IF NOT EXISTS best (rules, shape, total, guess, PRIMARY KEY (rules, shape));
-    CREATE TABLE IF NOT EXISTS batches (digest PRIMARY KEY, bests);
-"""
+_TABLE = "CREATE TABLE IF NOT EXISTS best (rules, shape, total, guess, PRIMARY KEY (rules, shape))"
 
 
 class Best(NamedTuple):
@@ -40,7 +30,7 @@ class Best(NamedTuple):
 
 
 class Library:
-    """Positions by their shape, so that one stands for all that differ from it by symmetry."""
+    """Keeps positions by their shape, so that one stands for all its symmetric copies."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
@@ -89,32 +79,17 @@ class Library:
         row = self._identity, shape.key, best.total, self._in_standard_form(shape, best.guess)
         _execute("INSERT OR IGNORE INTO best VALUES (?, ?, ?, ?)", *row)
 
-    def find_batch(self, positions: Sequence[Position]) -> list[Best] | None:
-        if len(positions) < _LEAST_BATCH:
-            return None
-        row = _execute("SELECT bests FROM batches WHERE digest = ?", self._digest(positions))
-        return [Best(*each) for each in json.loads(row[0])] if row else None
-
-    def keep_batch(self, positions: Sequence[Position], bests: Sequence[Best | None]) -> None:
-        if len(positions) >= _LEAST_BATCH and None not in bests:
-            row = self._digest(positions), json.dumps(bests)
-            _execute("INSERT OR IGNORE INTO batches VALUES (?, ?)", *row)
-
-    def _digest(self, positions: Sequence[Position]) -> bytes:
-        listed = [(position.played, position.secrets.tolist()) for position in positions]
-        return hashlib.sha256(json.dumps([self._identity, listed]).encode()).digest()
-
     def _in_standard_form(self, shape: PositionShape, guess: int) -> bytes:
         return shape.to_standard(self._rules.legal_guesses.table.digits[guess]).tobytes()
 
 
 def _execute(statement: str, *values: object) -> Any:
-    """The first row, if any. A cache that is damaged, full or busy only costs time."""
+    """Return the first row, if any. A cache that is damaged, full or busy only costs time."""
     path = cache_folder() / "positions.sqlite"
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=0.2)) as cache, cache:
             cache.execute("PRAGMA synchronous = OFF")
-            cache.executescript(_TABLES)
+            cache.execute(_TABLE)
             return cache.execute(statement, values).fetchone()
     except sqlite3.Error:
         return None

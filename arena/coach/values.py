@@ -50,7 +50,7 @@ class Values:
         return (position.played, secrets) if self.rules.history_matters else secrets
 
     def known(self, position: Position) -> Best | None:
-        """What needs no search."""
+        """Return the position's best if that needs no search."""
         secrets = position.secrets
         if len(secrets) <= 2:
             return Best(2 * len(secrets) - 1, self.rules.winning_guesses.item(secrets.item(0)))
@@ -68,25 +68,23 @@ class Values:
     def solve(
         self, positions: Sequence[Position], progress: OnStatus = lambda text: None
     ) -> list[Best | None]:
-        """Each position's best, or None where time ran out. The smallest are searched first."""
-        sizes = [len(position.secrets) for position in positions]
-        order = sorted(range(len(positions)), key=sizes.__getitem__)
-        small = [at for at in order if 2 < sizes[at] < LARGE]
-        large = [at for at in order if sizes[at] >= LARGE]
-        found = [self.known(each) if len(each.secrets) <= 2 else None for each in positions]
-        for at, best in zip(small, self._solve_small([positions[at] for at in small]), strict=True):
-            found[at] = best
-        for done, at in enumerate(large):
-            position = positions[at]
+        """Return each position's best, or None where time ran out. The smallest go first."""
+        keys = list(map(self._key, positions))
+        distinct = dict(zip(keys, positions, strict=True))
+        by_size = sorted(distinct, key=lambda key: len(distinct[key].secrets))
+        small = [key for key in by_size if len(distinct[key].secrets) < LARGE]
+        found = dict(zip(small, self._solve_small([distinct[key] for key in small]), strict=True))
+        large = by_size[len(small) :]
+        for done, key in enumerate(large):
             if time.monotonic() > self.deadline and not has_book(self.rules):
                 break
+            position = distinct[key]
             text = f"position {done + 1} of {len(large)}, with {len(position.secrets):,} candidates"
-            found[at] = self.known(position) or self.search(position, partial(progress, text))
-        return found
+            progress(text)
+            found[key] = self.known(position) or self.search(position, partial(progress, text))
+        return list(map(found.get, keys))
 
-    def _solve_small(self, positions: list[Position]) -> Sequence[Best | None]:
-        if kept := self._library.find_batch(positions):
-            return kept
+    def _solve_small(self, positions: list[Position]) -> list[Best | None]:
         found = list(map(self.known, positions))
         unknown = [at for at, best in enumerate(found) if best is None]
         if unknown and time.monotonic() < self.deadline:
@@ -95,7 +93,6 @@ class Values:
             for each, known in solved.items():
                 at = unknown[each]
                 found[at] = self._remember(positions[at], Best(known.upper, known.guess))
-        self._library.keep_batch(positions, found)
         return found
 
     def pieces(self, position: Position) -> "Pieces":

@@ -1,5 +1,6 @@
 """Answers and turns as people type them: the one place that reads them, and that prints them."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -34,6 +35,15 @@ def turn_text(turn: Turn) -> str:
 
 def history_text(history: Iterable[Turn]) -> str:
     return " ".join(map(turn_text, history))
+
+
+def in_python(value: object) -> str:
+    """Return a code, a turn or a list of turns as a bot's author would type it."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(in_python, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(in_python, value))}{',' * (len(value) == 1)})"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 
 def parse_answer(rules: Rules, text: str) -> Answer | None:

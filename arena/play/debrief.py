@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.coach.review import MoveCost, move_costs
+from arena.coach.moves import judged_game
 from arena.game.feedback import Code, Turn
 from arena.game.review import review
 from arena.game.rules import Rules
@@ -48,26 +48,26 @@ def print_costs(words: Language, rules: Rules, turns: Sequence[Turn]) -> None:
     if not turns or rules.guess_count > MOST_TO_WEIGH:
         return
     with busy(words("review.working")):
-        costs = move_costs(rules, turns, _COST_SECONDS, job_count(None))
+        moves = judged_game(rules, turns, _COST_SECONDS, job_count(None))
     say()
     say(words("review.costs"), "bold")
     columns = {
         words("column.move"): [str(move + 1) for move in range(len(turns))],
         words("column.played"): [turn.guess for turn in turns],
-        words("column.cost"): [_cost_text(words, cost) for cost in costs],
-        words("column.best"): [cost.best if cost and cost.moves else "" for cost in costs],
+        words("column.cost"): [_cost_text(words, move.loss) for move in moves],
+        words("column.best"): [(move.best or "") if move.loss else "" for move in moves],
     }
     print_table(columns, left=[words("column.played"), words("column.best")])
-    if None in costs:
+    if any(move.loss is None for move in moves):
         say(words("review.unknown-cost"), "dim")
 
 
-def _cost_text(words: Language, cost: MoveCost | None) -> str:
+def _cost_text(words: Language, cost: float | None) -> str:
     if cost is None:
         return "?"
-    if not cost.moves:
+    if not cost:
         return "0"
-    return f"+{words.number(cost.moves)}" if cost.moves >= 0.01 else f"<{words.number(0.01)}"
+    return f"+{words.number(cost)}" if cost >= 0.01 else f"<{words.number(0.01)}"
 
 
 def print_bots(words: Language, variant: Variant, secret: Code, trial: int) -> None:

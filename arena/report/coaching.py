@@ -1,50 +1,41 @@
-"""Hints and losses, for a terminal."""
+"""A bot's losses, for a terminal."""
 
 import shlex
 from collections.abc import Sequence
 
-from arena.coach.hint import Hint
 from arena.coach.regret import Loss, Regret, by_symmetry
 from arena.game.feedback import Turn
 from arena.game.rules import Rules
-from arena.game.state import Game
-from arena.game.turns import history_text, turn_text
+from arena.game.turns import history_text, in_python, turn_text
 from arena.report.printing import print_table, say
 from arena.support.text import count
 
-_CANDIDATES_LISTED = 12
-
-
-def print_hint(game: Game, hint: Hint) -> None:
-    size = hint.candidates
-    if size == 1:
-        say(f"Guess {hint.guess}: it is the only secret left.", "bold")
-        return
-    listed = f": {' '.join(game.candidates)}" if size <= _CANDIDATES_LISTED else ""
-    say(f"{count(size, 'secret')} fit{listed}.")
-    cannot_win = "" if hint.guess in game.candidates else " It can't win at once."
-    say(f"Guess {hint.guess}.{cannot_win}", "bold")
-    if hint.mean is None:
-        say("Not proven: it is only a promising guess, since so many secrets are left.")
-        return
-    moves = f"{hint.mean:.4f} moves on average, this one included (total {hint.total})"
-    if hint.proven:
-        say(f"Proven best: {moves}.")
-    else:
-        say(f"Not proven: the best found in the time takes {moves}. --time may find better.")
+# A loss is no promise: after the better guess, a bot meets positions that it has not played yet.
+LOSS_NOTE = (
+    "A loss compares two guesses with perfect play after each. A bot that changes only that guess "
+    "may gain more, less or nothing, so test it again."
+)
 
 
 def where(history: Sequence[Turn]) -> str:
-    """`after 1234=0,1`, or `at the opening`."""
+    """Return words such as `after 1234=0,1`, or `at the opening`."""
     return f"after {history_text(history)}" if history else "at the opening"
 
 
 def loss_sentence(loss: Loss) -> str:
-    """Follows a word such as `Most`."""
+    """Return the second half of a sentence, which says where a loss is and how great."""
     return (
         f"{where(loss.history)}, with {count(loss.candidates, 'secret')} left, it guesses "
-        f"{loss.guess}, and {loss.best} would save {count(loss.lost, 'move')} in all"
+        f"{loss.guess}, which loses {count(loss.lost, 'move')} against {loss.best}"
     )
+
+
+def print_how_to_try(loss: Loss) -> None:
+    """Print a line that makes a bot play the better guess, and what to expect of it."""
+    say(LOSS_NOTE, "dim")
+    say("To try the costliest one's better guess, begin the bot's function with:", "dim")
+    condition = f"game.history == {in_python(loss.history)}"
+    say(f"    if {condition}: return {in_python(loss.best)}", wrap=False)
 
 
 def loss_columns(losses: Sequence[Loss]) -> dict[str, list[str]]:
@@ -53,7 +44,7 @@ def loss_columns(losses: Sequence[Loss]) -> dict[str, list[str]]:
         "candidates": [f"{loss.candidates:,}" for loss in losses],
         "guess": [loss.guess for loss in losses],
         "best": [loss.best for loss in losses],
-        "after": [history_text(loss.history) or "(the opening)" for loss in losses],
+        "game.history": [in_python(loss.history) for loss in losses],
     }
 
 
@@ -65,7 +56,7 @@ def hint_command(history: Sequence[Turn], variant: str) -> str:
 
 
 def print_regret(title: str, rules: Rules, source: str, regret: Regret, top: int) -> None:
-    """The `top` greatest losses, or with 0 all. `source` is what `-v` takes for the variant."""
+    """Print the `top` greatest losses, or with 0 all. `source` is the variant's name for `-v`."""
     optimum = "the optimum is not known" if regret.optimum is None else f"optimum {regret.optimum}"
     say(f"{title}: total {regret.total}, {optimum}.", "bold")
     say(_standing(regret, rules.secret_count))
@@ -85,12 +76,15 @@ def print_regret(title: str, rules: Rules, source: str, regret: Regret, top: int
         for group, lost in zip(shown, columns["lost"], strict=True)
     ]
     say()
-    print_table(columns, left=["guess", "best", "after"])
+    print_table(columns, left=["guess", "best", "game.history"])
     if others := [loss.lost for group in rest for loss in group]:
         more = count(len(others), "more position")
         say(f"And {count(sum(others), 'move')} in {more}: --top 0 lists all.", "dim")
-    if any(len(group) > 1 for group in shown):
-        say('"2 x 3" is two positions that differ only by symmetry, and lose 3 each.', "dim")
+    if alike := next((group for group in shown if len(group) > 1), None):
+        times, each = len(alike), f"{alike[0].lost:,}"
+        legend = f"is {times} positions that differ only by symmetry, and lose {each} each."
+        say(f'"{times} x {each}" {legend}', "dim")
+    print_how_to_try(shown[0][0])
     deeper = next((group[0].history for group in shown if group[0].history), None)
     if source and deeper:
         say(f"To look at one: {hint_command(deeper, source)}", "dim", wrap=False)

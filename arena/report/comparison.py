@@ -55,7 +55,7 @@ def _print_positions(comparison: Comparison) -> None:
         shown = [losses[:_POSITIONS_SHOWN] for losses in own]
         names = [a.name] * len(shown[0]) + [b.name] * len(shown[1])
         columns = {"strategy": names, **loss_columns(shown[0] + shown[1])}
-        print_table(columns, left=["strategy", "guess", "best", "after"])
+        print_table(columns, left=["strategy", "guess", "best", "game.history"])
     if comparison.proven is False:
         say(
             "Not proven: time ran out before the largest positions were judged, so greater "

@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 import jinja2
 
 from arena.analysis.own_files import files_needed, own_replay
-from arena.game.turns import history_text
+from arena.game.turns import history_text, in_python
 from arena.report import wording
+from arena.report.coaching import LOSS_NOTE
 from arena.report.leaderboard import unranked_reason
 from arena.store.records import Row
 from arena.store.results import Results, log_name
@@ -53,6 +54,8 @@ def environment(folder: Path) -> jinja2.Environment:
         wording=wording,
         count=count,
         history_text=history_text,
+        in_python=in_python,
+        loss_note=LOSS_NOTE,
         unranked_reason=unranked_reason,
         own_replay=own_replay,
         files_needed=files_needed,

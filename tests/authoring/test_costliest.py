@@ -7,7 +7,7 @@ from arena.authoring.costliest import print_costliest
 @pytest.mark.parametrize(
     ("bot", "sample", "said"),
     [
-        ("entropy", None, "it guesses 1234, and 1123 would save 48 moves in all. To see them all"),
+        ("entropy", None, 'if game.history == []: return "1123" To see them all'),
         ("optimal", None, "That is perfect play."),
         ("entropy", 20, ""),
     ],

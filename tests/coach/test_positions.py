@@ -31,13 +31,43 @@ def test_a_position_is_solved_as_by_the_exhaustive_search(position, depth, data)
         assert sum(map(len, found.games.values())) == least
 
 
-@given(oracles.positions(TINY))
+@given(oracles.positions(TINY), st.data())
 @pytest.mark.slow
-def test_a_hint_is_a_best_guess(position):
+def test_a_hint_has_a_best_guess_the_next_best_and_the_loss_of_ones_own(position, data):
     rules, history = position
-    hint, plain = arena.hint(rules, history, time=60), Exhaustive(rules)
-    assert hint.proven and hint.guess in oracles.legal(rules, history)
+    plain, legal = Exhaustive(rules), oracles.legal(rules, history)
+    fitting = oracles.fitting(rules, oracles.secrets(rules), history)
+    own = data.draw(st.sampled_from(legal))
+    hint = arena.hint(rules, history, guess=own, time=60)
+    assert hint.proven and hint.guess in legal and hint.fitting == fitting
     assert hint.total == plain.least(history) == plain.after(history, hint.guess)
+    assert hint.loss == (plain.after(history, own) - hint.total) / len(fitting)
+
+    listed = [hint.total, *(each.total for each in hint.alternatives)]
+    assert hint.ranked and listed == sorted(listed)
+    for each in hint.alternatives:
+        assert each.guess in set(legal) - {hint.guess}
+        assert each.total == plain.after(history, each.guess)
+    # A guess that is left out is no better than the last, or it is a listed one renamed.
+    useful = [g for g in legal if g in fitting or len(oracles.parts(rules, fitting, g)) > 1]
+    last = listed[-1] if len(listed) == 4 else math.inf
+    assert {total for g in useful if (total := plain.after(history, g)) < last} <= set(listed)
+
+
+@pytest.mark.slow
+def test_the_next_best_openings_of_mastermind_are_one_of_each_pattern(cli):
+    hint = json.loads(cli("hint", "-v", "mastermind", "--time", 600, "--json").out)
+    patterns = [sorted(map(each["guess"].count, each["guess"])) for each in hint["alternatives"]]
+    assert patterns == [[1, 1, 1, 1], [2, 2, 2, 2], [1, 3, 3, 3]]
+    assert [each["total"] for each in hint["alternatives"]][:2] == [5673, 5702]
+    assert len(hint["fitting"]) == 50 and "loss" not in hint
+
+
+def test_a_guess_of_ones_own_is_judged(cli):
+    position = "hint", "12=1,0", "-v", "2x3-unique"  # 13 and 32 fit, and 21 tells neither apart
+    assert json.loads(cli(*position, "--guess", "21", "--json").out)["loss"] == 1
+    assert "21 loses 1.0000 moves on average. It can't be" in cli(*position, "--guess", "21").out
+    assert "32 is as good as any" in cli(*position, "--guess", "32").out
 
 
 @pytest.mark.slow
@@ -122,6 +152,7 @@ def test_a_hint_lists_the_last_few_secrets(cli):
         ("hint 1234=0,0 1235=2,0 1236=2,0", "it is in turn 1 (1234=0,0)."),
         ("hint 1234=0,0 1234=0,1 1234=0,2", "More than one answer is wrong."),
         ("hint 1123=0,1", '"1123" repeats a digit'),
+        ("hint --guess 1123", 'That guess is not legal: "1123" repeats a digit'),
         ("hint 1234=4,0", "that wins the game"),
         ("solve moo --after 123=0,1", 'Turn 1, "123=0,1": "123" has 3 digits'),
         ("solve classic --opening 0123", "That opening is not legal"),

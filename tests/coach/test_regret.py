@@ -10,8 +10,6 @@ import arena
 from arena import Game, InputError, Rules
 from arena.coach import library, values
 from arena.coach.regret import by_symmetry, regret_of
-from arena.coach.review import move_costs
-from arena.game.referee import scored
 from arena.game.turns import game_after
 from tests import oracles
 from tests.coach.exhaustive import TINY, Exhaustive, careless_tree
@@ -70,8 +68,25 @@ def test_the_regret_of_the_bundled_bots(cli, bot, variant, lost, positions, most
 
 def test_a_tree_file_loses_what_can_be_counted_on_paper(cli, write):
     ran = cli("regret", write("mine.txt", WASTEFUL), "-v", "2x3-unique")
-    assert "total 15, optimum 13" in ran.out and "2 2 21 13 12=1,0" in " ".join(ran.out.split())
+    assert "total 15, optimum 13" in ran.out
+    assert '2 2 21 13 [("12", (1, 0))]' in " ".join(ran.out.split())
     assert "arena hint 12=1,0 -v 2x3-unique" in ran.out
+
+
+@pytest.mark.parametrize("form", ["game", "game, ask"])
+def test_the_advice_pastes_into_a_bot_and_is_followed_there(form, cli, write):
+    def bot(advice):
+        choose = f"def choose(game):\n{advice}\n    return game.candidates[0]\n"
+        body = "while True: ask(choose(game))" if "ask" in form else "return choose(game)"
+        return write("bot.py", f"import arena\n{choose}@arena.strategy\ndef bot({form}):\n {body}")
+
+    opening = '    if game.history == []: return "123"\n'
+    out = cli("regret", bot(opening), "-v", "3x4").out
+    [advice] = re.findall(r"^    if game.history == \[\(.*", out, re.M)
+    history, better = re.findall(r'"(\d+)"', advice)[:-1], advice[-4:-1]
+    games = arena.run(strategies=bot(opening + advice), variants="3x4").games["guesses"].to_list()
+    assert [*history, better] in [game[: len(history) + 1] for game in games]
+    assert "save" not in out
 
 
 def test_a_tree_for_other_rules_names_its_line_and_its_rules(cli):
@@ -155,15 +170,6 @@ def test_a_large_position_is_searched_once_for_all_its_symmetries(cold):
     assert arena.solve("4x7", after="6477=0,1", opening=again.guess).total == first.total
 
 
-@pytest.mark.slow
-def test_asked_again_in_a_new_process_regret_needs_no_search(cold):
-    run = arena.run(strategies=["first-fit", "minimax"], variants="mastermind")
-    first = arena.regret("first-fit", run=run)
-    cold()
-    assert arena.regret("first-fit", run=run, time=0) == first and first.lost == 1846
-    assert not arena.regret("minimax", run=run, time=0).proven
-
-
 def test_a_damaged_cache_only_costs_time(cold):
     Path("positions.sqlite").write_bytes(b"not a database" * 100)
     assert arena.hint("3x10", time=60).total == 5242
@@ -181,19 +187,6 @@ def test_losses_are_grouped_only_if_one_is_the_other_renamed():
     assert by_symmetry(rules, [*others, *same]) == [same, *([each] for each in others)]
 
 
-@given(TINY, st.integers(0, 9))
-@pytest.mark.slow
-def test_a_moves_cost_is_its_loss_for_each_candidate(rules, seed):
-    (tree, _), plain = careless_tree(rules, seed), Exhaustive(rules)
-    guesses = tree.codes(rules, int(tree.moves.argmax()))
-    turns = scored(rules, guesses[-1], guesses)
-    for move, cost in enumerate(move_costs(rules, turns, 60)):
-        history = turns[:move]
-        lost = plain.after(history, guesses[move]) - plain.least(history)
-        assert cost.moves == lost / len(oracles.fitting(rules, oracles.secrets(rules), history))
-        assert plain.after(history, cost.best) == plain.least(history)
-
-
 @pytest.mark.slow
 def test_compare_names_the_positions_that_make_the_difference(cli):
     found = arena.compare("entropy", "minimax", "mastermind")
@@ -202,7 +195,7 @@ def test_compare_names_the_positions_that_make_the_difference(cli):
     out = " ".join(
         cli("compare", "entropy", "minimax", "--run", _run("entropy", "minimax")).out.split()
     )
-    assert "minimax 77 1,296 1122 1123 (the opening)" in out
+    assert "minimax 77 1,296 1122 1123 []" in out
 
 
 def _run(*bots, variant="mastermind", **settings):
