@@ -12,7 +12,6 @@ from arena.support.errors import InputError
 from arena.support.text import printable
 
 BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
-_PLAY_BOTS = ("run", "duel", "test", "replay", "check")
 
 
 def _interrupt_again(unraisable: "sys.UnraisableHookArgs") -> None:
@@ -60,11 +59,6 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> None:
     command = arguments[0] if arguments else ""
-    # First of all, so that the server's imports run beside this process's own.
-    if command in _PLAY_BOTS and not {"-h", "--help"} & set(arguments):
-        from arena.runner.starting import fork_servers
-
-        fork_servers.start()
     from arena.cli.commands import COMMANDS, application
 
     application([command] if command in COMMANDS else COMMANDS)(prog_name="arena")

@@ -1,21 +1,16 @@
 """The fork server: a clean process that forks a supervisor for each task.
 
-The caller can't fork them itself: a child forked after polars has run hangs, and multiprocessing's
-fork server would run the caller's `__main__` again. This one also loads the kernels only once.
+The caller can't fork them itself: it knows the secrets, and a child forked after polars has run
+hangs. When a task first needs the kernels, the server loads them, and later forks inherit them.
 """
 
 import gc
 import multiprocessing
 import os
-import socket
-import traceback
-from typing import NoReturn
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle
 
-from arena.kernels.cache import remove_stand_ins
-from arena.runner import processes
-from arena.runner.aside import serve_call
-from arena.runner.descriptors import receive_descriptors
-from arena.runner.starting import ASIDE, KERNEL_SERVER
+from arena.runner import interpreters, processes
 from arena.runner.supervisor.main import supervise
 from arena.runner.worker import functions  # noqa: F401 (so that no worker need import it)
 from arena.toolkit import loader
@@ -23,58 +18,37 @@ from arena.toolkit import loader
 _TIDY_SECONDS = 1
 
 
-def serve(control: socket.socket) -> None:
-    """Start what is asked for, until the caller has gone."""
-    control.settimeout(_TIDY_SECONDS)
-    fork = multiprocessing.get_context("fork")
-
-    def start(wanted: bytes, descriptors: list[int]) -> None:
-        control.close()
-        if wanted == KERNEL_SERVER:
-            _run(socket.socket(fileno=descriptors[0]), kernels=True)
-        elif wanted == ASIDE:
-            gc.disable()  # it is mostly imports, and soon over
-            serve_call(descriptors[0])
-        else:
-            supervise(descriptors[0], descriptors[1], may_fork=True)
-
+def serve(control: Connection) -> None:
+    """Fork a supervisor for each connection that arrives. Raises EOFError when the caller ends."""
     while True:
-        try:
-            message, descriptors = receive_descriptors(control, 2)
-        except TimeoutError:
-            pass
-        else:
-            if not message:
-                return
-            if message == KERNEL_SERVER:
-                loader.kernel_folder()  # if it is a temporary one, this process will remove it
-            fork.Process(target=start, args=(message, descriptors)).start()
-            for descriptor in descriptors:
-                os.close(descriptor)
-        # What a supervisor left behind, if a bot killed it.
-        supervisors = {each.pid for each in multiprocessing.active_children()}
-        for orphan in set(processes.children(os.getpid())) - supervisors:
-            processes.kill([orphan, *processes.descendants(orphan)])
-            os.waitpid(orphan, 0)
+        if control.poll(_TIDY_SECONDS):
+            needs_kernels = control.recv()
+            with Connection(recv_handle(control)) as caller:
+                if needs_kernels:
+                    loader.warm()
+                gc.freeze()  # or each fork's first collection would copy all of this memory
+                fork = multiprocessing.get_context("fork")
+                fork.Process(target=_supervise, args=(control, caller)).start()
+        _end_orphans()
 
 
-def _run(control: socket.socket, kernels: bool) -> NoReturn:
-    processes.adopt_orphans()
-    try:
-        if kernels:
-            gc.disable()  # imports make no garbage, and much to look through
-            loader.warm_on_two_cores()
-        gc.freeze()
-        gc.enable()
-        serve(control)
-    except Exception:
-        traceback.print_exc()
-    finally:
-        processes.end_descendants()
-        if not kernels:
-            remove_stand_ins()
-        os._exit(0)
+def _supervise(control: Connection, caller: Connection) -> None:
+    control.close()
+    supervise(caller, may_fork=True)
+
+
+def _end_orphans() -> None:
+    """End what a supervisor has left behind, if a bot killed it."""
+    supervisors = {each.pid for each in multiprocessing.active_children()}
+    for orphan in set(processes.children(os.getpid())) - supervisors:
+        processes.kill([orphan, *processes.descendants(orphan)])
+        os.waitpid(orphan, 0)
 
 
 if __name__ == "__main__":
-    _run(socket.socket(fileno=os.dup(0)), kernels=False)
+    processes.adopt_orphans()
+    try:
+        serve(*interpreters.inherited())
+    except (EOFError, ConnectionError):
+        processes.end_descendants()
+        os._exit(0)  # the caller waits for this, and numba takes long to unload

@@ -1,10 +1,14 @@
 """Performs tasks on this machine: starts supervisors, and stops them when the caller stops."""
 
+import atexit
 import contextlib
-import os
+import subprocess
 import threading
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import replace
+from multiprocessing import Pipe, reduction
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -12,10 +16,14 @@ import numpy as np
 
 from arena.engine.agent import Forfeit
 from arena.game.games import Games, Outcome
-from arena.runner import protocol, starting
+from arena.runner import interpreters
 from arena.runner.bot import Bot
 from arena.runner.protocol import CheckIn, Fault, Instruction, Spared
 from arena.runner.tasks import PlayTask, Report, Task
+
+_POLL_SECONDS = 0.1
+# How long a process gets to end its children, once it has been told to.
+_LEAVE_SECONDS = 2
 
 
 class Listener(Protocol):
@@ -52,8 +60,7 @@ class LocalExecutor:
     def __init__(self, slots: int) -> None:
         self.slots = slots
         self._threads = ThreadPoolExecutor(slots)
-        self._lock = threading.Lock()
-        self._supervisors: set[int] | None = set()  # the pipe to each; None once closed
+        self._closed = False
         self._unfinished: set[Future[Any]] = set()
 
     def require(self, bots: list[Bot]) -> None:
@@ -67,10 +74,7 @@ class LocalExecutor:
 
     def close(self) -> None:
         """Stop every supervisor, and wait until its processes are gone."""
-        with self._lock:
-            for descriptor in self._supervisors or ():
-                os.close(descriptor)
-            self._supervisors = None
+        self._closed = True
         self._threads.shutdown()
 
     def _perform(self, task: Task[Report], listener: Listener | None) -> Report:
@@ -80,63 +84,88 @@ class LocalExecutor:
         return report
 
     def _attempt(self, task: Task[Report], listener: Listener | None) -> Report:
-        with self._lock:
-            if self._supervisors is None:
-                raise CancelledError
-            theirs_in, outgoing = os.pipe()
-            incoming, theirs_out = os.pipe()
-            self._supervisors.add(outgoing)
-            # Writing may block for long, so it goes through a copy that `close` leaves alone.
-            sending = os.dup(outgoing)
+        if self._closed:
+            raise CancelledError
         try:
-            with _start_supervisor(theirs_in, theirs_out, task.kernels):
-                try:
-                    # The secrets come second: a worker is forked before its supervisor knows them.
-                    surroundings = (starting.environment(), Path.cwd())
-                    blank, secrets = task.split()
-                    protocol.send_down(sending, (blank, *surroundings))
-                    protocol.send_down(sending, secrets)
-                finally:
-                    os.close(sending)
+            with _new_supervisor(task.kernels) as supervisor:
+                # The secrets come second: a worker is forked before its supervisor knows them.
+                blank, secrets = task.split()
+                supervisor.send((blank, interpreters.environment(), Path.cwd()))
+                supervisor.send(secrets)
                 while True:
-                    match protocol.receive_down(incoming):
+                    match self._next_message(supervisor):
                         case CheckIn() as news:
-                            self._instruct(outgoing, news, listener)
+                            is_idle = len(self._unfinished) < self.slots
+                            order = listener.check_in(news, is_idle) if listener else Instruction()
+                            supervisor.send(order)
                         case Spared(games) if listener and isinstance(task, PlayTask):
-                            kept = ~np.isin(task.games.secrets, games.secrets)
-                            task = cast(Task[Report], replace(task, games=task.games.take(kept)))
+                            kept = task.games.take(~np.isin(task.games.secrets, games.secrets))
+                            task = cast(Task[Report], replace(task, games=kept))
                             listener.take_spared(games)
                         case Fault(traceback):
                             raise RuntimeError(f"A supervisor failed:\n{traceback}")
                         case report:
                             return cast(Report, report)
         except (EOFError, ConnectionError):
-            if self._supervisors is None:
+            if self._closed:
                 raise CancelledError from None
             return lost(task, "The process that referees the bot was killed.")
-        finally:
-            os.close(incoming)
-            with self._lock:
-                if self._supervisors is not None:
-                    self._supervisors.remove(outgoing)
-                    os.close(outgoing)
 
-    def _instruct(self, supervisor: int, news: CheckIn, listener: Listener | None) -> None:
-        core_is_idle = len(self._unfinished) < self.slots
-        instruction = listener.check_in(news, core_is_idle) if listener else Instruction()
-        with self._lock:
-            if self._supervisors is not None:
-                protocol.send_down(supervisor, instruction)
+    def _next_message(self, supervisor: Connection) -> object:
+        """Wait for a message. If the executor is closed first, have the supervisor leave."""
+        while not self._closed:
+            if supervisor.poll(_POLL_SECONDS):
+                return supervisor.recv()
+        supervisor.send(Instruction("leave"))
+        while supervisor.poll(_LEAVE_SECONDS):
+            supervisor.recv()  # until EOFError, which comes once the bot's processes are gone
+        raise CancelledError
 
 
-def _start_supervisor(
-    incoming: int, outgoing: int, kernels: bool
-) -> contextlib.AbstractContextManager[object]:
-    try:
-        if starting.can_fork():
-            starting.fork_servers.fork_supervisor(kernels, [incoming, outgoing])
-            return contextlib.nullcontext()
-        return starting.python("arena.runner.supervisor.main", stdin=incoming, stdout=outgoing)
-    finally:
-        os.close(incoming)
-        os.close(outgoing)
+@contextlib.contextmanager
+def _new_supervisor(kernels: bool) -> Iterator[Connection]:
+    """Yield the connection to a new supervisor, which ends when that is closed."""
+    ours, theirs = Pipe()
+    with contextlib.ExitStack() as started, ours, theirs:
+        if interpreters.can_fork():
+            _fork_server.fork_supervisor(theirs, kernels)
+        else:
+            started.enter_context(_start("arena.runner.supervisor.main", theirs))
+        yield ours
+
+
+def _start(module: str, connection: Connection) -> subprocess.Popen[bytes]:
+    command = interpreters.python(module)
+    return interpreters.start(command, [connection], env=interpreters.environment())
+
+
+class _ForkServer:
+    """The caller's end of the fork server, which all executors and threads of a process share."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
+        atexit.register(self._stop)
+
+    def fork_supervisor(self, connection: Connection, kernels: bool) -> None:
+        """Hand a connection over to a new supervisor. Starts the server if it is not running."""
+        with self._lock, connection:
+            if self._running is None or self._running[0].poll() is not None:
+                self._stop()
+                ours, theirs = Pipe()
+                self._running = _start("arena.runner.fork_server", theirs), ours
+            process, control = self._running
+            control.send(kernels)
+            reduction.send_handle(control, connection.fileno(), process.pid)
+
+    def _stop(self) -> None:
+        if self._running:
+            process, control = self._running
+            control.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_LEAVE_SECONDS)
+            process.kill()  # it may be compiling the kernels
+            process.wait()
+
+
+_fork_server = _ForkServer()

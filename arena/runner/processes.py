@@ -6,9 +6,12 @@ import os
 import signal
 import subprocess
 import sys
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import psutil
+
+Child = subprocess.Popen[bytes] | BaseProcess
 
 _PR_SET_CHILD_SUBREAPER = 36
 # psutil finds children by reading every process on the machine; Linux can list them.
@@ -66,20 +69,20 @@ def has_ended(pid: int) -> bool:
         return True
 
 
-def end_child(child: "subprocess.Popen[bytes] | int") -> int:
+def end_child(child: Child) -> int:
     """End a child that leads a session, and all else below this process. Returns its code."""
-    pid = child if isinstance(child, int) else child.pid
+    assert child.pid
     if os.name == "posix":
         with contextlib.suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
+            os.killpg(child.pid, signal.SIGKILL)
     else:
-        kill(descendants(pid))
-    kill([pid])
-    code = (
-        os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) if isinstance(child, int) else child.wait()
-    )
+        kill(descendants(child.pid))
+    child.kill()
+    if isinstance(child, BaseProcess):
+        child.join()
+    code = child.exitcode if isinstance(child, BaseProcess) else child.wait()
     end_descendants()
-    return code
+    return code or 0
 
 
 def cpu_below() -> float:

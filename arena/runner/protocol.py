@@ -7,9 +7,6 @@ it likes. All else is pickled. A script's worker imports this, so it must not lo
 from __future__ import annotations
 
 import json
-import os
-import pickle
-import struct
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from arena.engine.ways import Exchange, Observed, PlayMode, Seeds
@@ -25,8 +22,9 @@ if TYPE_CHECKING:
 
 
 class Instruction(NamedTuple):
-    # "spare" sends half of the games that are left to another core; "stop" hands them all back.
-    action: Literal["go on", "spare", "stop"] = "go on"
+    # "spare" sends half of the games that are left to another core; "stop" hands them all back;
+    # "leave" ends the supervisor at once, and may come unasked.
+    action: Literal["go on", "spare", "stop", "leave"] = "go on"
     spent_seconds: float = 0  # of the match's time, by all other tasks
 
 
@@ -80,7 +78,7 @@ class Play(NamedTuple):
 if TYPE_CHECKING:
     ToWorker = Assignment | Positions | Play | GoOn
 
-# From a worker to its supervisor, a line each. A Guessed or a Failed answers each position.
+# From a worker to its supervisor. A Guessed or a Failed answers each position.
 
 
 class Started(NamedTuple):
@@ -150,33 +148,28 @@ FromWorker = (
 ) | (Picked | Objection | NeedsKernels)
 
 _FROM_WORKER: dict[str, Any] = {kind.__name__: kind for kind in FromWorker.__args__}
-_LENGTH = struct.Struct("<Q")
-PLAIN_GUESS = b"="
+# A guess goes as bare text after this mark, since a worker sends them by the thousand.
+_GUESS = b"="
 
 
-def to_line(message: FromWorker) -> bytes:
+def encode(message: FromWorker) -> bytes:
     if type(message) is Guessed and message.text.isalnum():
-        return guess_line(message.text)
-    return json.dumps([type(message).__name__, *message]).encode() + b"\n"
+        return _GUESS + message.text.encode()
+    return json.dumps([type(message).__name__, *message]).encode()
 
 
-def guess_line(text: str) -> bytes:
-    """As `to_line`, for the message that a worker sends by the thousand."""
-    return PLAIN_GUESS + text.encode() + b"\n" if text.isalnum() else to_line(Guessed(text))
-
-
-def from_line(line: bytes) -> FromWorker:
+def decode(data: bytes) -> FromWorker:
     """Raises ValueError for anything that is not a message."""
-    if line.startswith(PLAIN_GUESS):
-        return Guessed(line[1:].decode("utf-8", "replace"))
+    if data.startswith(_GUESS):
+        return Guessed(data[1:].decode())
     try:
-        name, *values = json.loads(line)
+        name, *values = json.loads(data)
         message: FromWorker = _FROM_WORKER[name](*values)
     except (TypeError, KeyError, RecursionError):
-        raise ValueError(line) from None
+        raise ValueError(data) from None
     wanted = [each.__forward_arg__ for each in type(message).__annotations__.values()]
     if [type(value).__name__ for value in message] != wanted:
-        raise ValueError(line)
+        raise ValueError(data)
     return message
 
 
@@ -189,37 +182,3 @@ def observed_from(data: dict[str, Any]) -> Observed:
     if not all(type(value) in (bool, dict) for value in data.values()):
         raise TypeError(data)
     return observed
-
-
-def write_all(descriptor: int, data: bytes) -> None:
-    written = os.write(descriptor, data)
-    while written < len(data):
-        written += os.write(descriptor, memoryview(data)[written:])
-
-
-def send(descriptor: int, data: bytes) -> None:
-    write_all(descriptor, _LENGTH.pack(len(data)) + data)
-
-
-def receive(descriptor: int) -> bytes:
-    """One message, or EOFError. It is unbuffered, so that forked processes can take turns."""
-    (length,) = _LENGTH.unpack(_read(descriptor, _LENGTH.size))
-    return _read(descriptor, length)
-
-
-def send_down(descriptor: int, message: object) -> None:
-    send(descriptor, pickle.dumps(message, protocol=5))
-
-
-def receive_down(descriptor: int) -> Any:
-    return pickle.loads(receive(descriptor))
-
-
-def _read(descriptor: int, length: int) -> bytes:
-    pieces = []
-    while length:
-        if not (piece := os.read(descriptor, min(length, 1 << 20))):
-            raise EOFError
-        pieces.append(piece)
-        length -= len(piece)
-    return b"".join(pieces)

@@ -26,7 +26,6 @@ def imported_by(code, *arguments):
     [
         ("arena.strategies", ELSEWHERE | {"pydantic", "rich"}),
         ("arena.pytest_plugin", {"numpy", "polars", "typer", "pydantic"}),
-        ("arena.cli", {"numpy", "typer"}),  # the fork server is started before these
         ("arena.runner.fork_server", {"numba", "llvmlite", "polars", "pydantic", "rich", "typer"}),
     ],
 )

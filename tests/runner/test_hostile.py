@@ -54,7 +54,7 @@ CASES = {
     "long": (
         lambda n: bots.function(n, "return '1234'"),
         "illegal",
-        "has 4 digits, and these rules ask for 3",
+        "and these rules ask for 3",
     ),
     "forever": (lambda n: bots.function(n, "return '111'"), "move-limit", "repeats a guess"),
     "mutates": (lambda n: bots.function(n, "game.candidates.pop()"), "error", "read-only"),

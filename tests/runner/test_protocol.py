@@ -12,9 +12,8 @@ from arena.runner import protocol
         protocol.Wasted(),
     ],
 )
-def test_a_message_is_one_line_and_arrives_as_it_was_sent(message):
-    [line] = protocol.to_line(message).splitlines()
-    arrived = protocol.from_line(line)
+def test_a_message_arrives_as_it_was_sent(message):
+    arrived = protocol.decode(protocol.encode(message))
     assert (type(arrived), arrived) == (type(message), message)
 
 
@@ -24,4 +23,4 @@ def test_a_message_is_one_line_and_arrives_as_it_was_sent(message):
 )
 def test_anything_else_from_a_worker_is_refused(line):
     with pytest.raises(ValueError):
-        protocol.from_line(line)
+        protocol.decode(line)

@@ -1,14 +1,15 @@
-"""The supervisor's end of its pipes to the process that gave it the task."""
+"""The supervisor's end of its connection to the process that gave it the task."""
 
 import contextlib
 import os
 import queue
 import shutil
 import threading
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NoReturn
 
-from arena.runner import processes, protocol
+from arena.runner import processes
 from arena.runner.protocol import CheckIn, Fault, Instruction, Spared
 from arena.runner.tasks import TaskReport
 
@@ -16,27 +17,26 @@ ToCaller = CheckIn | Spared | Fault | TaskReport
 
 
 class Caller:
-    def __init__(self, incoming: int, outgoing: int, scratch: Path) -> None:
-        self._incoming = incoming
-        self._outgoing = outgoing
+    def __init__(self, connection: Connection, scratch: Path) -> None:
+        self._connection = connection
         self._scratch = scratch
         self._instructions: queue.SimpleQueue[Instruction] = queue.SimpleQueue()
         self._leaving = threading.Lock()
 
     def receive_secrets(self) -> dict[str, Any]:
         """Return the task's secret fields. From now on the supervisor leaves if the caller does."""
-        secrets: dict[str, Any] = protocol.receive_down(self._incoming)
+        secrets: dict[str, Any] = self._connection.recv()
         threading.Thread(target=self._listen, daemon=True).start()
         return secrets
 
     def _listen(self) -> None:
-        with contextlib.suppress(EOFError):
-            while True:
-                self._instructions.put(protocol.receive_down(self._incoming))
+        with contextlib.suppress(EOFError, OSError):
+            while (instruction := self._connection.recv()).action != "leave":
+                self._instructions.put(instruction)
         self.leave()
 
     def say(self, message: ToCaller) -> None:
-        protocol.send_down(self._outgoing, message)
+        self._connection.send(message)
 
     def check_in(self, news: CheckIn) -> Instruction:
         self.say(news)

@@ -5,11 +5,12 @@ import tempfile
 import traceback
 import uuid
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.engine.agent import Diverged, Forfeit, ShortcutFails
-from arena.runner import folders, processes, protocol
+from arena.runner import folders, interpreters, processes
 from arena.runner.log import log_for
 from arena.runner.protocol import Fault, Listed, Picked, Play
 from arena.runner.supervisor import building, playing
@@ -33,18 +34,19 @@ from arena.runner.tasks import (
 AnyTask = TypeVar("AnyTask", bound=Task[Any])
 
 
-def supervise(incoming: int, outgoing: int, may_fork: bool) -> None:
+def supervise(connection: Connection, may_fork: bool) -> None:
     """Perform one task. Whatever happens, leave no process behind."""
     processes.adopt_orphans()
-    scratch = Path(tempfile.gettempdir(), f"arena-{uuid.uuid4().hex}")  # made if it is needed
-    caller = Caller(incoming, outgoing, scratch)
+    # It is made only if it is needed. A bot sees the real path of the folder that it runs in.
+    scratch = Path(tempfile.gettempdir(), f"arena-{uuid.uuid4().hex}").resolve()
+    caller = Caller(connection, scratch)
     try:
-        task, environment, folder = protocol.receive_down(incoming)
+        task, environment, folder = connection.recv()
         os.environ.clear()
         os.environ.update(environment)
         os.chdir(folder)
         caller.leave(_perform(task, may_fork, scratch, caller))
-    except (EOFError, BrokenPipeError):
+    except (EOFError, ConnectionError):
         caller.leave()
     except BaseException:
         caller.leave(Fault(traceback.format_exc()))
@@ -134,4 +136,4 @@ def _in_private_folder(task: AnyTask, scratch: Path) -> AnyTask:
 
 
 if __name__ == "__main__":
-    supervise(os.dup(0), os.dup(1), may_fork=False)
+    supervise(interpreters.inherited()[0], may_fork=False)

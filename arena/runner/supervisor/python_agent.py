@@ -9,7 +9,7 @@ from arena.engine.walk import out_of_moves
 from arena.engine.ways import Exchange, Method
 from arena.game.feedback import plain
 from arena.game.games import Outcome
-from arena.runner import processes, protocol, starting
+from arena.runner import interpreters, processes, protocol
 from arena.runner.protocol import FromWorker, Play
 from arena.runner.supervisor.watchdog import NO_GUESS_CAME, Watchdog
 from arena.runner.supervisor.worker_process import WorkerProcess
@@ -17,9 +17,6 @@ from arena.runner.tasks import RulesTask, Task, TaskReport, way_of
 
 _MOST_POSITIONS = 8192
 _BATCH_SECONDS = 0.1
-# Waking for every answer would cost more than a quick bot does.
-_NAP_SECONDS = 0.002
-_WORTH_A_NAP = 64
 _LONGEST_TEXT = 4000
 _OUTCOMES = {each.label: each for each in (Outcome.ILLEGAL, Outcome.MEMORY, Outcome.LOAD_ERROR)}
 _NONSENSE = Forfeit(Outcome.ERROR, "It wrote to the referee's own pipe.", killed=True)
@@ -74,7 +71,7 @@ class PythonAgent:
         goes_on = bool(history) and history[:-1] == self._history
         if not goes_on and self._method > Method.REPLAY and self._ever_loaded:
             self._loaded = False
-            if not starting.can_fork() and not self._task.bot.independent:
+            if not interpreters.can_fork() and not self._task.bot.independent:
                 self._worker.stop()
                 self._worker.start()
                 self._started = False
@@ -91,10 +88,7 @@ class PythonAgent:
         self._begin(positions)
         while len(replies) < wanted and self.usable:
             self._watchdog.arm()
-            if wanted - len(replies) > _WORTH_A_NAP:
-                time.sleep(_NAP_SECONDS)
             replies.append(self._as_reply(self._next()))
-            replies += self._worker.plain_guesses(wanted - len(replies))
         pace = _BATCH_SECONDS / max(time.monotonic() - started, 1e-6) * wanted
         self.batch_size = int(min(max(pace, 1), 8 * self.batch_size, _MOST_POSITIONS))
         return replies
@@ -111,10 +105,10 @@ class PythonAgent:
             self._worker.send(order)
 
     def _message(self) -> FromWorker | Forfeit:
-        if (line := self._worker.line()) is None or self._watchdog.has_killed:
+        if (data := self._worker.receive()) is None or self._watchdog.has_killed:
             return _death(self._worker.stop(wait=True))
         try:
-            return protocol.from_line(line)
+            return protocol.decode(data)
         except ValueError:
             return _NONSENSE
 

@@ -5,7 +5,6 @@ import os
 import select
 import time
 
-from arena.runner import protocol
 from arena.runner.supervisor import waiting
 from arena.runner.supervisor.waiting import Waiting
 
@@ -45,7 +44,7 @@ class Terminal:
     def write(self, data: bytes) -> None:
         # A program may print its last guess and exit without reading.
         with contextlib.suppress(OSError):
-            protocol.write_all(self._outgoing, data)
+            os.write(self._outgoing, data)
 
     def read(self, seconds: float) -> bytes | None:
         """Some output; nothing at its end; None if none came in time."""
@@ -66,7 +65,7 @@ class Terminal:
 
     def _pass_errors_on(self) -> None:
         if data := os.read(self._errors[0], 65536):
-            protocol.write_all(self._log, data)
+            os.write(self._log, data)
             self._said_on_errors = (self._said_on_errors + data)[-_LONGEST_PROMPT:]
         else:
             os.close(self._errors.pop())

@@ -1,7 +1,6 @@
 """Serves a bot that is a Python function: a batch of positions at a time, or game by game."""
 
 import functools
-import os
 import shutil
 import time
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from arena.game.state import Rival
 from arena.plugins.codemakers import AnyCodemaker
 from arena.plugins.decorator import AnyStrategy
 from arena.runner import protocol
-from arena.runner.protocol import Assignment, Failed
+from arena.runner.protocol import Assignment, Failed, Guessed
 from arena.runner.worker import loading, meeting
 from arena.runner.worker.errors import failure_of
 from arena.runner.worker.link import Link
@@ -79,15 +78,15 @@ def answer_positions(link: Link, job: Assignment, rules: Rules, observer: Observ
             range(len(positions), 0, -1), games_at(rules, positions), strict=True
         ):
             try:
-                line = protocol.guess_line(as_guess(rules, bot(game)))
+                reply: Guessed | Failed = Guessed(as_guess(rules, bot(game)))
             except BaseException as error:
-                line = protocol.to_line(failure_of(error))
+                reply = failure_of(error)
             if left == 1:
                 variables.look()
                 observer.report()
                 if generators.carried_over:
                     link.say_and_exit(protocol.Objection(OWN_GENERATOR))
-            os.write(link.outgoing, line)
+            link.say(reply)
 
 
 class GameStarter:

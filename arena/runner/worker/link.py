@@ -1,6 +1,7 @@
-"""The worker's end of its pipes."""
+"""The worker's end of its connections to the supervisor."""
 
 import os
+from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 from arena.runner import protocol
@@ -8,18 +9,19 @@ from arena.runner.protocol import FromWorker
 
 
 class Link:
-    def __init__(self, incoming: int, outgoing: int) -> None:
-        self.incoming = incoming
-        self.outgoing = outgoing
+    def __init__(self, incoming: Connection, outgoing: Connection) -> None:
+        self._incoming = incoming
+        self._outgoing = outgoing
+        self.descriptors = incoming.fileno(), outgoing.fileno()
 
     def order(self) -> Any:
         try:
-            return protocol.receive_down(self.incoming)
+            return self._incoming.recv()
         except EOFError:
             os._exit(0)
 
     def say(self, message: FromWorker) -> None:
-        protocol.write_all(self.outgoing, protocol.to_line(message))
+        self._outgoing.send_bytes(protocol.encode(message))
 
     def say_and_exit(self, message: FromWorker) -> NoReturn:
         self.say(message)

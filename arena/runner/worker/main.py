@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from arena.engine import seeds
@@ -20,7 +21,7 @@ from arena.runner.worker.observer import Observer
 from arena.runner.worker.replay import Replayer
 
 
-def work(incoming: int, outgoing: int) -> NoReturn:
+def work(incoming: Connection, outgoing: Connection) -> NoReturn:
     """Standard error must already be the log."""
     link = Link(incoming, outgoing)
     job: Assignment = link.order()

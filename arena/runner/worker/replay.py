@@ -8,10 +8,9 @@ answers to it are still to come, the process stays there and forks a child for e
 import contextlib
 import gc
 import os
-import pickle
-import select
 import sys
 from collections.abc import Callable
+from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -45,7 +44,7 @@ class Replayer:
         self._order: Play = link.order()
         self._forks_each_game = job.may_fork and job.way.method > Method.REPLAY
         self._forks_each_game &= not job.bot.independent
-        self._handed_back, self._hand_back = os.pipe()  # an order that was not for a child
+        self._handed_back, self._hand_back = Pipe(duplex=False)  # an order not for a child
         self._is_child = self.is_over = False
         self._spent = self._spent_before = 0.0  # by the bot: in this game, and in the last
         self._since, self._spoke = (now(), cpu_now()), now()
@@ -128,7 +127,7 @@ class Replayer:
     def _leave(self, order: Play) -> NoReturn:
         """End this game, for an order that is about another."""
         if self._is_child:
-            protocol.send_down(self._hand_back, order)
+            self._hand_back.send(order)
             os._exit(0)
         self._order, self.is_over, self._spent_before = order, True, self._spent
         raise GameOver
@@ -150,15 +149,8 @@ class Replayer:
         """The offset of each that the bot reads. None if forks could talk through one."""
         import fcntl
 
-        ours = (
-            0,
-            1,
-            2,
-            self._link.incoming,
-            self._link.outgoing,
-            self._handed_back,
-            self._hand_back,
-        )
+        pipes = self._handed_back.fileno(), self._hand_back.fileno()
+        ours = 0, 1, 2, *self._link.descriptors, *pipes
         offsets = {}
         for name in os.listdir("/dev/fd") if self._observer.opened_files else ():  # noqa: PTH208
             with contextlib.suppress(OSError):
@@ -183,9 +175,9 @@ class Replayer:
                 self._is_child = True
                 break
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            if not select.select([self._handed_back], [], [], 0)[0]:
+            if not self._handed_back.poll():
                 self._link.say_and_exit(Died(code))
-            self._order = pickle.loads(protocol.receive(self._handed_back))
+            self._order = self._handed_back.recv()
             if not is_mine(self._order):
                 self._leave(self._order)
         if not self._is_child:

@@ -2,11 +2,11 @@
 
 import _thread
 import io
+import os
 import sys
 from typing import Any
 
 from arena.engine.ways import GameOver
-from arena.runner import protocol
 from arena.runner.bot import ScriptBot
 from arena.runner.dialogue import Dialogue
 from arena.runner.protocol import Assignment, Failed, Objection
@@ -106,4 +106,4 @@ def _run(job: Assignment, replayer: Replayer) -> Failed | None:
 
 
 def _log(text: str) -> None:
-    protocol.write_all(2, text.encode("utf-8", "replace"))
+    os.write(2, text.encode("utf-8", "replace"))
