@@ -154,7 +154,8 @@ def _continued(
         return None, request
     earlier = run_folder.read_record(folder)
     request = replace(request, sample_secret=request.sample_secret or earlier.sample_secret)
-    return earlier, resuming.added_to(Request.from_json(earlier.request, folder), request)
+    request = resuming.added_to(Request.from_json(earlier.request, folder), request)
+    return earlier, replace(request, hand_in_times=resuming.hand_in_times(earlier))
 
 
 def _reuse(plan: Plan, reused: Matches) -> str:

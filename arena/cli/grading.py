@@ -28,6 +28,9 @@ def grade(
         float,
         Option(min=0, metavar="S", help="Seconds a bot to find its costliest moves; 0 skips it."),
     ] = 1,
+    allow_unmatched: Annotated[
+        bool, Option("--allow-unmatched", help="Grade though some work matches no student.")
+    ] = False,
     jobs: options.Jobs = None,
     sandbox: Annotated[
         bool | None,
@@ -42,7 +45,7 @@ def grade(
     Example: arena grade --out grades
     """
     from arena.grading import output, terminal
-    from arena.grading.grades import changed_table, gradebook_of
+    from arena.grading.grades import changed_table, check_matched, gradebook_of
     from arena.grading.gradescope import results_json
     from arena.report.printing import say
     from arena.store import folder
@@ -59,6 +62,8 @@ def grade(
     for path in filter(None, [out and out / output.GRADES, gradescope]):
         folder.check_not_part(path, source)
         files.check_writable(path)
+    if not allow_unmatched:
+        check_matched(results)
     chosen = None if only is None else results.find(only)
     scheme = results.record.grading or Scheme()
     if tournament:

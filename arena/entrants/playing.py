@@ -128,10 +128,11 @@ def _problem(bot: Bot, rules: Rules) -> str:
 
 def _unplayed(bot: Bot, problem: str, rules: Rules, secrets: Indices) -> Trial:
     games = Games.unplayed(secrets)
-    games.outcomes[:] = Outcome.LOAD_ERROR
+    is_missing = isinstance(bot, BrokenBot) and bot.is_missing
+    games.outcomes[:] = outcome = Outcome.MISSING if is_missing else Outcome.LOAD_ERROR
     secret = rules.secrets[secrets.item(0)]
     details, log = (bot.details, bot.log) if isinstance(bot, BrokenBot) else ("", "")
-    failure = Failure(Outcome.LOAD_ERROR.label, problem, secret, traceback=details)
+    failure = Failure(outcome.label, problem, secret, traceback=details)
     return Trial(games, failure, log=log)
 
 

@@ -29,6 +29,7 @@ class Outcome(IntEnum):
     SKIPPED = 7
     PENDING = 8
     UNFINISHED = 9  # an independent bot's game was cut short, perhaps by the network
+    MISSING = 10  # the student handed in nothing
 
     @property
     def label(self) -> str:

@@ -68,10 +68,23 @@ class Grade:
 
 
 def failure_of(row: Row) -> str:
-    """For the author of the bot."""
+    """Return why the bot lost games, in words for its author."""
     if row.error is None:
         return f"It declines {row.variant}."
-    return row.error.message if row.error.outcome == "load-error" else wording.failure(row, "It")
+    never_played = row.error.outcome in ("load-error", "missing")
+    return row.error.message if never_played else wording.failure(row, "It")
+
+
+def check_matched(results: Results) -> None:
+    """Refuse to grade while a student may be marked missing, or for older work, by mistake."""
+    students = (bot.student for bot in results.record.bots.values() if bot.student)
+    if doubts := [student.doubt for student in students if student.doubt]:
+        more = f" There are {len(doubts) - 5:,} more like these." if len(doubts) > 5 else ""
+        raise InputError(
+            f"{' '.join(doubts[:5])}{more} So a student could get a wrong grade. Correct the "
+            f"roster or the export, and run: arena run --resume --out {results.folder}. If the "
+            "class is right as it stands, add --allow-unmatched."
+        )
 
 
 @dataclass(frozen=True)
@@ -87,7 +100,7 @@ class Gradebook:
 
 
 def changed_table(results: Results, scheme: Scheme) -> str | None:
-    """The run's tournament file, if it is still there and its [grading] is not this one."""
+    """Return the run's tournament file, if it is still there and has another [grading]."""
     name, folder = results.record.request.tournament, results.folder
     with contextlib.suppress(InputError):
         if name and folder and results.record.grading:
@@ -109,7 +122,7 @@ def gradebook_of(
 
 
 def _graded(results: Results, scheme: Scheme) -> list[str]:
-    """All but the yardsticks: the anchors and the installed strategies, unless they are all."""
+    """Return all entrants but the anchors and the installed strategies, if any are left."""
     bots = results.record.bots
     anchors = [entrant_named(results, anchor) for anchor in (scheme.zero_at, scheme.full_at)]
     found = [key for key, bot in bots.items() if bot.kind != "installed" and key not in anchors]

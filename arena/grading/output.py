@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from arena.grading import feedback
+from arena.grading.coaching import costliest
 from arena.grading.grades import Gradebook
 from arena.grading.similarity import Pair, similar_pairs
 from arena.grading.spreadsheets import grades_csv, similar_csv
@@ -16,14 +17,12 @@ GRADES, SIMILAR, FEEDBACK = "grades.csv", "similar.csv", "feedback"
 def write_folder(
     book: Gradebook, sources: Sources, folder: Path, regret_seconds: float, jobs: int
 ) -> list[Pair]:
-    """Returns the pairs that are alike."""
-    regrets = {}
+    """Write the grades, the pages and the pairs that are alike, and return those pairs."""
+    graded, regrets = [grade.strategy for grade in book.grades], {}
     if regret_seconds:
-        from arena.grading.coaching import costliest  # which loads LLVM
-
         with status_line() as show:
-            regrets = costliest(book, regret_seconds, jobs, show)
-    pairs = similar_pairs(book.results, sources, [grade.strategy for grade in book.grades])
+            regrets = costliest(book.results, graded, regret_seconds, jobs, show)
+    pairs = similar_pairs(book.results, sources, graded)
     contents: dict[Path, str | bytes] = {
         folder / FEEDBACK / name: text for name, text in feedback.pages(book, regrets)
     }

@@ -25,6 +25,8 @@ def print_grades(book: Gradebook) -> None:
     say(f"{len(grades):,} graded: {', '.join(f'{n} {s}' for s, n in statuses.most_common())}.")
     late = f" Late work is multiplied by {scheme.late:g}." if scheme.late != 1 else ""
     say(f"Points: {scheme.solved:g} for solving, and {scheme.quality:g} for quality.{late}")
+    if scheme.late != 1 and not any(grade.student.late for grade in grades):
+        say("No work is marked late. If some was, give the roster a column late.", "yellow")
     for variant, anchors in book.anchors.items():
         zero, full = _anchor(anchors.zero, scheme.zero_at), _anchor(anchors.full, scheme.full_at)
         say(f"On {variant}, quality runs from none at {zero} to all at {full}.")

@@ -76,6 +76,8 @@ def failure(row: Row, name: str = "") -> str:
     """`alice failed on classic at move 3 of secret 1023: ...`"""
     assert row.error, "only a failed row has a failure"
     error, name = row.error, name or row.name
+    if error.outcome == "missing":
+        return f"{name} handed in nothing."
     if error.outcome == "load-error":
         return f"{name} did not load: {error.message}"
     where = f" of secret {error.secret}" if error.secret else ""

@@ -285,6 +285,7 @@ class BrokenBot(Bot):
     problem: str
     details: str = ""  # the traceback
     log: str = ""  # what it printed
+    is_missing: bool = False  # it stands for a student who handed in nothing
 
     def entry(self) -> tuple[object, ...]:
         return (self.problem,)

@@ -128,6 +128,8 @@ class StudentRecord(Record):
     id: Text = ""
     late: bool = False
     handed_in: bool = True
+    doubt: Text = ""  # why `arena grade` can't be sure who handed in what
+    hand_ins: dict[str, float] = {}  # by digest, the time that each had when it was first seen
 
 
 class BotRecord(Record):

@@ -14,6 +14,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
 
 from arena.entrants.outline import language_of
@@ -24,7 +25,7 @@ _MOODLE = re.compile(
 )
 _CANVAS = re.compile(
     r"(?:(?!LATE_)(?P<name>[\w-]*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_[A-Za-z0-9]+)_"
-    r"(?:\d+_(?P<file>.+)|(?:text|link)\.html)",
+    r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)",
     re.S,
 )
 # What Canvas adds to a file whose name the student has used before, in any assignment.
@@ -32,6 +33,13 @@ _CANVAS_NUMBER = re.compile(r"-(?:[1-9]\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-
 _DRIVE_NUMBER = re.compile(r" ?\(\d+\)$")
 _NOT_A_NAME = ("copy", "копия", "final", "new", "old")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".txt", ".md", ".html", ".png", ".jpg")
+
+
+class Platform(Enum):
+    """A course platform that has ids of its own for students."""
+
+    MOODLE = "Moodle"
+    CANVAS = "Canvas"
 
 
 @dataclass
@@ -45,10 +53,13 @@ class Work:
     # for what was typed into the platform.
     parts: dict[Path, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    platform: Platform | None = None  # whose id it has
+    upload_number: int = 0  # on Canvas, that of its newest file
+    export: Path = Path()
 
 
 def stem_of(child: Path) -> str:
-    """A folder keeps its dots: `Ivanov I.I.` has no suffix."""
+    """Return the name without its suffix. A folder has none, so `Ivanov I.I.` keeps its dots."""
     return _nfc(child.name if os.path.isdir(child) else child.stem)  # noqa: PTH112 (Path's raises)
 
 
@@ -65,7 +76,7 @@ def is_repository(child: Path) -> bool:
 
 
 def from_platform(children: Sequence[Path]) -> list[Work]:
-    """The work of those students whose files a platform has named."""
+    """Return the work of those students whose files a platform has named."""
     found = _moodle(children)
     found += _canvas(_unclaimed(children, found))
     return found + _drive(_unclaimed(children, found))
@@ -88,7 +99,8 @@ def _moodle(children: Sequence[Path]) -> list[Work]:
         if named := _MOODLE.fullmatch(_nfc(child.name)):
             who = named["name"], named["id"] or ""
             own = named["file"] or child.name if named["plugin"] == "file" else ""
-            works.setdefault(who, Work(*who)).parts[child] = own
+            platform = Platform.MOODLE if named["id"] else None
+            works.setdefault(who, Work(*who, platform=platform)).parts[child] = own
     return list(works.values())
 
 
@@ -102,7 +114,9 @@ def _canvas(children: Sequence[Path]) -> list[Work]:
     works: dict[str, Work] = {}
     for child, found in named.items():
         work = works.setdefault(found["id"], Work(found["name"] or found["id"], found["id"]))
+        work.platform = Platform.CANVAS
         work.late |= bool(found["late"])
+        work.upload_number = max(work.upload_number, int(found["upload"] or 0))
         work.parts[child] = found["file"] or ""
     for work in works.values():
         _undo_canvas_numbers(work)
@@ -110,7 +124,7 @@ def _canvas(children: Sequence[Path]) -> list[Work]:
 
 
 def _undo_canvas_numbers(work: Work) -> None:
-    """Only of source files, which others import by name. `words-5.txt` may be meant as it is."""
+    """Rename source files, which others import by name. `words-5.txt` may be meant as it is."""
     plain = {part: _CANVAS_NUMBER.sub("", name, count=1) for part, name in work.parts.items()}
     uses = Counter(plain.values())
     for part, name in work.parts.items():
@@ -120,7 +134,7 @@ def _undo_canvas_numbers(work: Work) -> None:
 
 
 def other_name(name: str) -> str:
-    """What a data file may have been called before Canvas numbered it."""
+    """Return what a data file may have been called before Canvas numbered it."""
     return name if language_of(Path(name)) else _CANVAS_NUMBER.sub("", name, count=1)
 
 
@@ -148,7 +162,7 @@ def _drive(children: Sequence[Path]) -> list[Work]:
 
 
 def _like_a_name(text: str) -> int:
-    """2 for `Ann Lee` or `王小明`, 1 for `ann`, and 0 for `hw3`."""
+    """Return 2 for `Ann Lee` or `王小明`, 1 for `ann`, and 0 for `hw3`."""
     words = text.casefold().split()
     if not words or any(c.isdigit() or c == "_" for c in text) or set(words) & set(_NOT_A_NAME):
         return 0
@@ -174,7 +188,7 @@ def _by_stem(children: Sequence[Path]) -> list[Work]:
 
 
 def _assignment(children: Sequence[Path]) -> str:
-    """The start of every repository's name, such as `hw3-`, which leaves the student's login."""
+    """Return the start of every repository's name, such as `hw3-`, which a login follows."""
     if not children or not all(child.is_dir() for child in children):
         return ""
     shared = children[0].name

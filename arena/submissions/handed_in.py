@@ -9,7 +9,7 @@ from arena.plugins import sources
 from arena.submissions import exports
 from arena.submissions.candidate_files import File, candidates_among
 from arena.submissions.exports import Work
-from arena.submissions.unpack import MAX_EACH_MB, MAX_TOTAL_MB, UnpackFolder
+from arena.submissions.unpack import MAX_EACH_MB, MAX_EXPORT_MB, UnpackFolder
 from arena.support import files
 from arena.support.errors import InputError
 
@@ -30,18 +30,19 @@ class Contents:
     # What could not be read, in sentences: code, without which no grade is fair, and the rest.
     lost_code: list[str] = field(default_factory=list)
     lost_others: list[str] = field(default_factory=list)
+    unpacked_mb: float = 0
 
 
 def students_in(
     source: Path, scratch: UnpackFolder, teachers: Collection[Path] = ()
 ) -> tuple[list[Work], list[Path]]:
-    """Each student's share of a folder or zip, and the children that are no one's."""
+    """Return each student's share of a folder or zip, and the children that are no one's."""
     shown = files.as_argument(source)
     if not files.is_file(source) and not files.is_folder(source):
         raise InputError(f"{shown}: there is no such folder or zip file.")
     if language_of(source) and source.is_file():
         return exports.works_among([source]), []
-    children = _children(source if source.is_dir() else scratch.unpack(source, MAX_TOTAL_MB))
+    children = _children(source if source.is_dir() else scratch.unpack(source, MAX_EXPORT_MB))
     # Zipping a folder puts that folder, not its children, at the top.
     while len(theirs := [c for c in children if c not in teachers and not _is_no_ones(c)]) == 1:
         if not _holds_students(theirs[0], source):
@@ -63,7 +64,7 @@ def _children(folder: Path) -> list[Path]:
 
 
 def _is_litter(child: Path) -> bool:
-    """A run stored among the submissions is, and a student whose first name is "." is not."""
+    """A stored run counts as litter. A student whose first name is "." does not."""
     if exports.is_moodles(child) and not child.name.startswith("._"):
         return False
     is_a_run = files.is_file(child / "run.json") and files.is_folder(child / "matches")
@@ -77,7 +78,7 @@ def _is_no_ones(child: Path) -> bool:
 
 
 def _holds_students(folder: Path, source: Path) -> bool:
-    """Whether an export's only child is the class, rather than a class of one."""
+    """Return whether an export's only child is the class, rather than a class of one."""
     if not folder.is_dir() or exports.is_moodles(folder):
         return False
     children = _children(folder)
@@ -133,9 +134,11 @@ def _add(
     # A zip that is all of the work is only its wrapping, and has no place in a file's path.
     is_wrapping = len(zips) == 1 and not any(file.outline.digest for file in held)
     for file in zips:
+        before = scratch.unpacked_mb
         try:
-            inside = scratch.unpack(file.path, MAX_EACH_MB)
+            inside = scratch.unpack(file.path, MAX_EACH_MB - contents.unpacked_mb)
         except InputError as error:
             contents.lost_others.append(str(error))
         else:
+            contents.unpacked_mb += scratch.unpacked_mb - before
             _add(contents, inside, prefix if is_wrapping else f"{file.shown}/", scratch, depth + 1)

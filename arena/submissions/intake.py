@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.entrants.outline import Form
@@ -13,9 +13,11 @@ from arena.submissions.candidate_files import (
     candidates_among,
     seemingly_handed_out,
 )
+from arena.submissions.enrolment import Enrolled, enrol
+from arena.submissions.entry_list import is_entry_list, read_entries
 from arena.submissions.exports import Work, stem_of, works_among
 from arena.submissions.handed_in import Contents, contents_of, students_in
-from arena.submissions.roster import Student, enrolled, is_named_as
+from arena.submissions.roster import Student
 from arena.submissions.unpack import UnpackFolder
 from arena.support import files
 from arena.support.errors import InputError
@@ -35,6 +37,8 @@ class Submission:
     held: list[File] = field(default_factory=list)  # none if it is damaged, or only the starter
     problem: str = ""  # why there is no candidate
     notes: list[str] = field(default_factory=list)
+    doubt: str = ""  # why grading the class as it stands could wrong a student
+    hand_ins: dict[str, float] = field(default_factory=dict)  # the time of each, by its digest
 
 
 @dataclass
@@ -52,40 +56,45 @@ def read_class(
     roster: Sequence[Student] = (),
     teachers: Collection[Path] = (),
     single: Collection[Path] = (),
+    seen: Mapping[str, float] = {},
 ) -> Class:
-    """`teachers` are files to pass over, and `single` the exports that are one student's work.
+    """Read a class from its exports. Each student enters with their newest hand-in.
 
-    Work in a later export replaces the student's earlier.
+    `teachers` are files to pass over, and `single` the exports that are one student's work.
+    `seen` has the times of an earlier run's hand-ins, by digest.
     """
-    found: dict[object, tuple[Work, Path]] = {}
+    works, remarks = [], []
     child_names: dict[Path, str] = {}
-    remarks = []
     for export in exports:
-        passed_over = {*teachers, *filter(None, [starter])}
-        works, no_ones = (
-            (works_among([export]), [])
-            if export in single
-            else students_in(export, scratch, passed_over)
-        )
-        child_names |= _child_names([part for work in works for part in work.parts])
-        for work in works:
-            who: object = work.name, work.id
-            if who in found and found[who][1] == export:  # namesakes
-                who = min(work.parts)
-            elif who in found:
-                work.notes.append(f"It is from {export.name}, in place of the earlier work.")
-            found[who] = work, export
-        if no_ones:
-            remarks.append(f"Passed over in {export.name}: {_listed([c.name for c in no_ones])}.")
-    works = [work for work, _ in found.values()]
-    contents = [contents_of(work.parts, scratch) for work in works]
-    handed_out = _starter(starter, scratch) if starter else _common(contents, remarks)
-    submissions = [
-        _submission(work, held, handed_out, entry, child_names, export)
-        for (work, export), held in zip(found.values(), contents, strict=True)
+        if is_entry_list(export):
+            found = read_entries(export)
+            child_names |= {part: work.name for work in found for part in work.parts}
+        else:
+            found, no_ones = (
+                (works_among([export]), [])
+                if export in single
+                else students_in(export, scratch, {*teachers, *filter(None, [starter])})
+            )
+            child_names |= _child_names([part for work in found for part in work.parts])
+            if no_ones:
+                listed = _listed([child.name for child in no_ones])
+                remarks.append(f"Passed over in {export.name}: {listed}.")
+        works += [replace(work, export=export) for work in found]
+    # An entry list needs no roster, and each entry plays as it would alone.
+    is_listed = all(map(is_entry_list, exports))
+    authors = enrol(works, () if is_listed else roster, seen)
+    remarks += [remark for author in authors for remark in author.remarks]
+    contents = [
+        contents_of(author.hand_ins[-1].work.parts, scratch) if author.hand_ins else Contents()
+        for author in authors
     ]
-    if roster:
-        submissions += _enrol(submissions, works, roster)
+    handed_out = _starter(starter, scratch) if starter else {}
+    if not starter and not is_listed:
+        handed_out = _common(contents, remarks)
+    submissions = [
+        _submission(author, held, handed_out, entry, child_names)
+        for author, held in zip(authors, contents, strict=True)
+    ]
     uses: Counter[str] = Counter()
     for submission in submissions:
         uses[submission.key] += 1
@@ -101,7 +110,7 @@ def read_one(
     entry: str | None = None,
     exports: Sequence[Path] = (),
 ) -> Class:
-    """A class of one, from what a student would hand in. They may lack the starter's files."""
+    """Read a class of one, from what a student would hand in. They may lack the starter's files."""
     if not files.is_file(path) and not files.is_folder(path):
         raise InputError(f"{files.as_argument(path)}: there is no such file or folder.")
     handed_out, remarks = {}, []
@@ -111,14 +120,14 @@ def read_one(
         handed_out = read_class(exports, scratch).handed_out
     elif starter:
         remarks.append(f"The starter is not here, so a copy of it may play: {starter.name}.")
-    work = Work(stem_of(path), parts={path: path.name})
-    contents = contents_of(work.parts, scratch)
-    submission = _submission(work, contents, handed_out, entry, {path: work.name}, path)
+    work = Work(stem_of(path), parts={path: path.name}, export=path)
+    [author], contents = enrol([work], (), {}), contents_of(work.parts, scratch)
+    submission = _submission(author, contents, handed_out, entry, {path: work.name})
     return Class([submission], handed_out, remarks)
 
 
 def _child_names(children: Sequence[Path]) -> dict[Path, str]:
-    """Each child's stem, or its whole name where two share a stem. A key is one of these."""
+    """Return each child's key: its stem, or its whole name where two share a stem."""
     stems = Counter(map(stem_of, children))
     return {
         c: stem_of(c) if stems[stem_of(c)] == 1 else unicodedata.normalize("NFC", c.name)
@@ -147,17 +156,22 @@ def _common(everyone: Sequence[Contents], remarks: list[str]) -> dict[str, File]
 
 
 def _submission(
-    work: Work,
+    author: Enrolled,
     contents: Contents,
     handed_out: Collection[str],
     entry: str | None,
     child_names: Mapping[Path, str],
-    export: Path,
 ) -> Submission:
+    found = Submission(author.name, author.name, author.id, author.late, doubt=author.doubt)
+    if not author.hand_ins:
+        found.problem = "Nothing was handed in."
+        return found
+    work = author.hand_ins[-1].work
     every = candidates_among(contents.held, entry=entry)
     own = [] if contents.lost_code else candidates_among(contents.held, handed_out, entry)
-    key = child_names[_main_part(work, own)]
-    found = Submission(key, work.name, work.id, work.late, export, own, notes=list(work.notes))
+    found.key, found.export = child_names[_main_part(work, own)], work.export
+    found.candidates, found.notes = own, author.notes
+    found.hand_ins = {each.digest: each.time for each in author.hand_ins}
     playing = {each.file for each in own}
     unchanged = [
         each.file.shown
@@ -181,7 +195,7 @@ def _submission(
 
 
 def _main_part(work: Work, candidates: Sequence[CandidateFile]) -> Path:
-    """The child of the export that holds the likeliest file."""
+    """Return the child of the export that holds the likeliest file."""
     first = candidates[0].file.shown.partition("/")[0] if candidates else None
 
     def doubt(part: Path) -> tuple[bool, ...]:
@@ -201,26 +215,6 @@ def _why_nothing_plays(work: Work, held: Sequence[File], entry: str | None) -> s
     packed = any(file.path.suffix.lower() in _OTHER_ARCHIVES for file in held)
     advice = " Of archives, only a zip is unpacked." if packed else ""
     return f"Nothing in it can play: there is no bot or program among {listed}.{advice}"
-
-
-def _enrol(
-    submissions: Sequence[Submission], works: Sequence[Work], roster: Sequence[Student]
-) -> list[Submission]:
-    """Name each submission as the roster does. Returns one more for each student without any."""
-    students = enrolled(works, roster)
-    for at, (submission, work) in enumerate(zip(submissions, works, strict=True)):
-        if (student := students.get(at)) is None:
-            submission.notes.append("It matches no one student on the roster.")
-            continue
-        if not is_named_as(work, student):
-            submission.notes.append(f"The export calls this student {work.name}.")
-        submission.name, submission.id = student.name, student.id or work.id
-        submission.late = work.late if student.late is None else student.late
-    problem = "Nothing was handed in."
-    if len(students) < len(works):
-        problem = "No work was found under this name. Some of the export matches no student."
-    present = set(students.values())
-    return [Submission(s.name, s.name, s.id, problem=problem) for s in roster if s not in present]
 
 
 def _listed(names: Sequence[str]) -> str:

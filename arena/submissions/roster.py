@@ -1,25 +1,28 @@
-"""The list of a class, as a gradebook exports it, and who in it handed in which work."""
+"""The list of a class, as a gradebook exports it."""
 
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.submissions.exports import Work
+from arena.submissions.exports import Platform
 from arena.support import files
 from arena.support.errors import InputError
 
 MAX_FILE_MB = 10
 _TITLE_ROWS = 20
 # Headings, in lower case and without spaces or marks. The first that a file has is taken.
-_NAMES = ("name", "fullname", "studentname", "student", "фио", "студент")
+_NAMES = ("name", "fullname", "studentname", "student", "фио", "студент", "полноеимя")
 _FIRST_NAMES = ("firstname", "givenname", "имя")
 _LAST_NAMES = ("lastname", "surname", "familyname", "фамилия")
 _IDS = ("id", "identifier", "studentid", "idnumber", "sid", "sisuserid", "идентификатор")
 _LOGINS = ("githubusername", "username", "login", "sisloginid", "email", "emailaddress")
+_STATUSES = ("status", "статус")
+_CANVAS_HEADINGS = {"sisuserid", "sisloginid", "section"}  # beside Student and ID
+_PARTICIPANT = re.compile(r"\D+ (\d+)")  # an identifier in Moodle's grading worksheet
+_NOT_LATE = ("assignment is overdue", "extension granted")  # its other statuses that hold a time
 _NOT_STUDENTS = ("points possible", "student, test", "test student")  # rows of Canvas's gradebook
 _YES, _NO = ("yes", "y", "true", "1", "x", "late", "да"), ("no", "n", "false", "0", "", "нет")
 
@@ -31,6 +34,9 @@ class Student:
     late: bool | None = None  # None leaves it to the export
     ids: frozenset[str] = frozenset()  # every number that a platform may know them by
     logins: frozenset[str] = frozenset()
+    platform: Platform | None = None  # if the roster is that platform's own list
+    platform_id: str = ""  # the id that the platform's export has too
+    has_submitted: bool = False  # the roster itself says so
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -43,7 +49,8 @@ def read_roster(path: Path) -> list[Student]:
         if list(map(_heading, cells)) == headings:  # a second page
             continue
         if student := _student(row, f"{path}: line {line}"):
-            first, same = students.setdefault(student.id or student.name, (line, student))
+            who = student.id or (student.name, student.logins)
+            first, same = students.setdefault(who, (line, student))
             if same.name != student.name:
                 raise InputError(
                     f"{path}: lines {first} and {line} give the id {student.id} to two students."
@@ -58,7 +65,7 @@ def _heading(text: str) -> str:
 
 
 def _table(text: str, path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The headings, and the rows below them with their line numbers."""
+    """Return the headings, and the rows below them with their line numbers."""
     tables = []
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -94,86 +101,45 @@ def _student(row: dict[str, str], place: str) -> Student | None:
         row = row | {"name": f"{row['name']} {parts[0]}"}
     ids, logins = values(_IDS), values(_LOGINS)
     name = next(filter(None, [*values(_NAMES), " ".join(parts), *ids, *logins]), "")
-    if not _words(name) or name.casefold() in _NOT_STUDENTS:
+    if not any(map(str.isalnum, name)) or name.casefold() in _NOT_STUDENTS:
         return None
-    if row.get("late", "").casefold() not in _YES + _NO:
-        raise InputError(f'{place}: late is yes or no, not "{row["late"]}".')
-    late = row["late"].casefold() in _YES if row.get("late") else None
-    if late is None and row.get("status", "").endswith(" late"):  # Moodle's grading worksheet
-        late = True
-    # In that worksheet an identifier reads "Participant 101", so take the number too.
-    numbers = [found[1] for each in ids if (found := re.fullmatch(r"\D+ (\d+)", each))]
+    status = next(iter(values(_STATUSES)), "").casefold()
+    platform, platform_id = None, ""
+    if status and ids and (participant := _PARTICIPANT.fullmatch(ids[0])):
+        platform, platform_id = Platform.MOODLE, participant[1]
+    elif row.get("id") and "student" in row and not _CANVAS_HEADINGS.isdisjoint(row):
+        platform, platform_id = Platform.CANVAS, row["id"]
+    numbers = [found[1] for each in ids if (found := _PARTICIPANT.fullmatch(each))]
     return Student(
         name,
         ids[0] if ids else "",
-        late,
-        frozenset(map(_id, ids + numbers)),
+        _is_late(row.get("late", ""), status, platform, place),
+        frozenset(map(plain_id, ids + numbers)),
         frozenset(login.partition("@")[0].casefold() for login in logins),
+        platform,
+        plain_id(platform_id),
+        status.startswith("submitted"),
     )
 
 
-def _id(text: str) -> str:
-    """Spreadsheets drop leading zeros."""
+def _is_late(cell: str, status: str, platform: Platform | None, place: str) -> bool | None:
+    if cell:
+        if cell.casefold() not in _YES + _NO:
+            raise InputError(f'{place}: late is yes or no, not "{cell}".')
+        return cell.casefold() in _YES
+    # Moodle joins the parts of a status: "Submitted for grading - 2 hours 5 mins late - Graded".
+    parts = [part.strip(" -") for part in status.split(" - ")]
+    if any(part.split()[-1:] == ["late"] for part in parts):
+        return True
+    timed = [part for part in parts if any(map(str.isdigit, part))]
+    if platform is Platform.MOODLE and not all(part.startswith(_NOT_LATE) for part in timed):
+        raise InputError(
+            f'{place}: Arena can\'t tell whether "{status}" means late. Download the worksheet '
+            "with Moodle set to English, or add a column late, with yes or no."
+        )
+    return None
+
+
+def plain_id(text: str) -> str:
+    """Return an id in the form in which ids are compared. Spreadsheets drop leading zeros."""
     return text.casefold().lstrip("0")
-
-
-def _words(name: str) -> list[str]:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", plain.casefold().replace("'", "").replace("’", ""))
-
-
-def _spellings(name: str) -> set[str]:
-    """`Ann B. Lee` is also `Lee, Ann B.`, and on Canvas `leeannb`."""
-    words = _words(name)
-    return {"".join(words[at:] + words[:at]) for at in range(len(words))}
-
-
-def enrolled(works: Sequence[Work], roster: Sequence[Student]) -> dict[int, Student]:
-    """By the position of a work, its student. Whoever could be either of two is left out.
-
-    A number alone comes last, since Moodle's are not those of the gradebook.
-    """
-    by_name: dict[str, set[Student]] = {}
-    by_id: dict[str, set[Student]] = {}
-    for student in roster:
-        for spelling in _spellings(student.name) | {"".join(_words(n)) for n in student.logins}:
-            by_name.setdefault(spelling, set()).add(student)
-        for number in student.ids:
-            by_id.setdefault(number, set()).add(student)
-
-    every_name = [(student, set(_words(student.name))) for student in roster]
-
-    def named(work: Work) -> set[Student]:
-        return by_name.get("".join(_words(work.name)), set())
-
-    def partly_named(work: Work) -> set[Student]:
-        """As where one side leaves out a middle name. It must fit just one of the whole roster."""
-        own = set(_words(work.name))
-        fitting = {s for s, words in every_name if own and (own <= words or words <= own)}
-        return fitting if len(fitting) == 1 and not named(work) else set()
-
-    def numbered(work: Work) -> set[Student]:
-        return by_id.get(_id(work.id or work.name), set())
-
-    found: dict[int, Student] = {}
-    ways: list[Callable[[Work], set[Student]]] = [
-        lambda work: named(work) & numbered(work),
-        named,
-        lambda work: partly_named(work) & numbered(work),
-        partly_named,
-        lambda work: set() if named(work) or partly_named(work) else numbered(work),
-    ]
-    for way in ways:
-        claims: dict[Student, list[int]] = {}
-        taken = set(found.values())
-        for at, work in enumerate(works):
-            if at not in found and len(options := way(work) - taken) == 1:
-                claims.setdefault(options.pop(), []).append(at)
-        found |= {some[0]: student for student, some in claims.items() if len(some) == 1}
-    return found
-
-
-def is_named_as(work: Work, student: Student) -> bool:
-    """Whether the work bears the student's whole name, login or id as its name."""
-    known = _spellings(student.name) | {"".join(_words(login)) for login in student.logins}
-    return "".join(_words(work.name)) in known or _id(work.name) in student.ids

@@ -1,25 +1,32 @@
 """Unpacking zip files from strangers: inside their folder, under a size, a member at a time."""
 
 import contextlib
+import errno
 import hashlib
 import itertools
 import lzma
+import os
 import shutil
 import stat
+import time
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from arena.support import files
 from arena.support.errors import InputError
 from arena.support.files import MEGABYTE, reason
 
-MAX_TOTAL_MB = 1000
-MAX_EACH_MB = 100  # a zip that is one student's
+MAX_EXPORT_MB = 1000
+MAX_EACH_MB = 100  # all the zips of one student
 MAX_MEMBERS = 50_000
 _LONGEST_NAME = 240  # bytes; file systems take 255
 _UTF8_FLAG = 0x800
+# UTF-8, as macOS writes names, and the code pages in which Windows does.
+_NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866", "gb18030", "cp932", "cp949", "big5hkscs")
+_DAY = 24 * 3600
 _NOT_UNPACKED = (".git", "__MACOSX", "__pycache__")  # only the folder itself is made
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
@@ -28,12 +35,12 @@ _DAMAGE = (
 
 
 class UnpackFolder:
-    """A folder in which to unpack and gather submissions, with one limit on all its zips."""
+    """A folder in which to unpack and gather submissions."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._numbers = itertools.count(1)
-        self._bytes = 0
+        self.unpacked_mb = 0.0
         # Why a member could not be unpacked. Where it can, an empty file stands in its place.
         self.damaged: dict[Path, str] = {}
 
@@ -43,20 +50,20 @@ class UnpackFolder:
         return folder
 
     def gather(self, named: Iterable[tuple[Path, str]]) -> Path:
-        """A folder of these files alone, so that no classmate's file is a module beside them."""
+        """Copy these files to a new folder, where no classmate's file is a module beside them."""
         folder = self._new_folder()
         for file, name in named:
             try:
                 shutil.copy(file, folder / name)
             except OSError as error:
+                _stop_if_disk_is_full(error)
                 self.damaged[folder / name] = reason(error)
             if file in self.damaged:
                 self.damaged[folder / name] = self.damaged[file]
         return folder
 
-    def unpack(self, archive: Path, limit_mb: int) -> Path:
-        """Links, and names that lead out of the folder, are left out."""
-        limit_mb = min(limit_mb, MAX_TOTAL_MB - self._bytes // MEGABYTE)
+    def unpack(self, archive: Path, limit_mb: float) -> Path:
+        """Unpack into a new folder. Links, and names that lead out of it, are left out."""
         try:
             opened = zipfile.ZipFile(archive)
         except _DAMAGE as error:
@@ -69,17 +76,19 @@ class UnpackFolder:
             if size > limit_mb * MEGABYTE or max(len(members), len(folders)) > MAX_MEMBERS:
                 raise InputError(
                     f"{archive.name} unpacks to {size / MEGABYTE:,.0f} MB in {len(members):,} "
-                    f"files; the limits are {limit_mb:,} MB and {MAX_MEMBERS:,} files."
+                    f"files; the limits are {limit_mb:,.0f} MB and {MAX_MEMBERS:,} files."
                 )
-            self._bytes += size
+            self.unpacked_mb += size / MEGABYTE
             for path in sorted(folders):
                 with contextlib.suppress(*_DAMAGE):  # its members will say what is wrong
                     path.mkdir()
             for member, path in members:
-                self._extract(opened, member, path)
+                self._extract(opened, member, path, _date(member, archive.stat().st_mtime))
         return folder
 
-    def _extract(self, opened: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
+    def _extract(
+        self, opened: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path, date: float
+    ) -> None:
         try:
             if path.is_dir():
                 raise zipfile.BadZipFile("the zip has a folder of the same name")
@@ -88,15 +97,32 @@ class UnpackFolder:
                 file.write(content := opened.read(member))
             # Zips made on Windows, and by course platforms, lose the mark of an executable.
             path.chmod(0o755 if content.startswith((b"#!", b"\x7fELF")) else 0o644)
+            os.utime(path, (date, date))
         except zipfile.BadZipFile as error:
             # Its own words would quote the whole path, and in lower case.
             self.damaged[path] = "its checksum is wrong" if "CRC" in str(error) else reason(error)
         except _DAMAGE as error:
+            _stop_if_disk_is_full(error)
             self.damaged[path] = "it needs a password" if member.flag_bits & 1 else reason(error)
 
 
+def _stop_if_disk_is_full(error: Exception) -> None:
+    """A full disk is no fault of the student whose file meets it."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+
+
+def _date(member: zipfile.ZipInfo, saved: float) -> float:
+    """Return the member's date if it is clearly before the zip was saved, and else that time.
+
+    A zip's dates have no time zone, and 1980 stands for none.
+    """
+    written = time.mktime((*member.date_time, 0, 0, -1))
+    return written if member.date_time[0] > 1980 and written < saved - _DAY else saved
+
+
 def unused_name(name: str, is_used: Callable[[str], bool]) -> str:
-    """`bot.py`, or else `bot(1).py`, `bot(2).py` and so on."""
+    """Return `bot.py`, or else `bot(1).py`, `bot(2).py` and so on."""
     stem, suffix = Path(name).stem, Path(name).suffix
     others = (f"{stem}({number}){suffix}" for number in itertools.count(1))
     return next(each for each in itertools.chain([name], others) if not is_used(each))
@@ -105,10 +131,10 @@ def unused_name(name: str, is_used: Callable[[str], bool]) -> str:
 def _contents(
     opened: zipfile.ZipFile, folder: Path
 ) -> tuple[set[Path], list[tuple[zipfile.ZipInfo, Path]]]:
-    """The folders to make, and where each file goes."""
+    """Return the folders to make, and where each file goes."""
     folders, members = set[Path](), []
-    for member in opened.infolist():
-        name = _name_of(member).replace("\\", "/")
+    for member, written in zip(opened.infolist(), _names(opened.infolist()), strict=True):
+        name = written.replace("\\", "/")
         parts = [_fitted(part) for part in name.split("/") if part not in ("", ".")]
         skipped = [at + 1 for at, part in enumerate(parts) if part in _NOT_UNPACKED]
         path = folder.joinpath(*parts[: min(skipped, default=None)])
@@ -126,22 +152,23 @@ def _contents(
 
 def _fitted(name: str) -> str:
     """A name too long for a disk loses its middle: platforms put what matters at both ends."""
-    data = name.encode()
+    data = name.encode(errors="surrogateescape")
     if len(data) <= _LONGEST_NAME:
         return name
     head, tail = data[:100].decode(errors="ignore"), data[-100:].decode(errors="ignore")
     return f"{head}~{hashlib.sha256(data).hexdigest()[:6]}~{tail}"
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
-    """Unflagged names are UTF-8 from macOS, or else the DOS code page of Russian Windows."""
-    name = member.filename
-    if not member.flag_bits & _UTF8_FLAG and not name.isascii():
-        raw = name.encode("cp437", "replace")
-        try:
-            name = raw.decode() if b"?" not in raw else name
-        except UnicodeDecodeError:
-            # A Western name has an accent here and there; a Russian one is all high bytes.
-            if any(min(raw[at : at + 3]) > 127 for at in range(len(raw) - 2)):
-                name = raw.decode("cp866")
-    return unicodedata.normalize("NFC", name)
+def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+    """Return the members' names. Unless a zip marks them as UTF-8, it doesn't say what they are."""
+    unmarked = {
+        member: member.filename.encode("cp437")  # which is how zipfile decoded them
+        for member in members
+        if not member.flag_bits & _UTF8_FLAG and member.filename == member.orig_filename
+    }
+    # Each foreign name once: the encoding shows best without the English words around them.
+    foreign = {part for raw in unmarked.values() for part in raw.split(b"/") if not part.isascii()}
+    encoding = files.encoding_of(b"\n".join(sorted(foreign)), _NAME_ENCODINGS)
+    # Undecodable bytes are kept apart, or two students' folders could become one.
+    names = {member: raw.decode(encoding, "surrogateescape") for member, raw in unmarked.items()}
+    return [unicodedata.normalize("NFC", names.get(each, each.filename)) for each in members]

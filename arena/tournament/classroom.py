@@ -120,7 +120,9 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
     else:
         students = read_roster(Path(files.relative(roster, Path.cwd()))) if roster else []
         teachers = [*filter(None, [roster, tournament.path if tournament else None]), *extras]
-        found = read_class(exports, scratch, starter, entry, students, teachers, request.hand_ins)
+        found = read_class(
+            exports, scratch, starter, entry, students, teachers, single, request.hand_in_times
+        )
     if request.submission is not None:
         people = {each.key: (each.name, each.id) for each in found.submissions}
         key = find_key(request.submission, people, "submission")
@@ -140,7 +142,7 @@ def bots_of(
 
     def bot_of(at: int) -> Bot:
         submission = submissions[at]
-        bot: Bot = BrokenBot(name="", problem=submission.problem)
+        bot: Bot = BrokenBot(name="", problem=submission.problem, is_missing=not submission.export)
         if options[at]:
             bot = chosen(options[at], variants, settings, workers)
         return replace(

@@ -21,7 +21,13 @@ _MOST_CODE = 200_000  # characters for one entrant
 def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
     libraries = {name: version(name) for name in ("numpy", "numba", "polars")}
     students = {
-        name: StudentRecord(id=each.id, late=each.late, handed_in=each.export is not None)
+        name: StudentRecord(
+            id=each.id,
+            late=each.late,
+            handed_in=each.export is not None,
+            doubt=each.doubt,
+            hand_ins=each.hand_ins,
+        )
         for name, each in plan.students.items()
     }
     scheme = plan.tournament.scheme(folder) if plan.tournament else Scheme()

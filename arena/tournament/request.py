@@ -42,6 +42,7 @@ class Request:
     adds_variants: bool = False
     more_submissions: tuple[str, ...] = ()
     hand_ins: tuple[Path, ...] = ()  # students' work that `strategies` named, once it is planned
+    hand_in_times: Mapping[str, float] = field(default_factory=dict)  # from the run to resume
     makers: tuple[BotSpec, ...] = ()
     duels: int | None = None  # for a round robin: how many a pairing gets, if it needs any
 

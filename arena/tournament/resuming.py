@@ -47,6 +47,12 @@ def _joined(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
     return (*kept, *(spec for spec in new if spec not in kept))
 
 
+def hand_in_times(earlier: RunRecord) -> dict[str, float]:
+    """Return when the run's students handed in, which a new download must not change."""
+    students = (bot.student for bot in earlier.bots.values() if bot.student)
+    return {digest: time for student in students for digest, time in student.hand_ins.items()}
+
+
 def losses(earlier: RunRecord, plan: Plan) -> Iterator[str]:
     """A sentence on what the run had and the plan lacks. To forget an argument is an error."""
     bots = earlier.bots.keys() - {bot.name for bot in plan.bots}

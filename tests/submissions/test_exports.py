@@ -1,6 +1,5 @@
 """Reading a class's export: who handed in what. Nothing is played here."""
 
-import itertools
 import json
 import zipfile
 from pathlib import Path
@@ -258,7 +257,7 @@ def test_a_bad_roster_gets_a_message(write, text, message):
 
 def test_the_roster_names_the_students_and_adds_those_who_handed_in_nothing(read, write):
     text = 'name,id,late\n"Lee, Ann",1001\nJosé O\'Neil,77,yes\nDae Kim,1003\nNo Show,1004\n'
-    names = ["leeann_1001", "oneiljosé_1002", "kimd_LATE_1003", "stranger_9"]
+    names = ["leeann_1001", "oneiljosé_77", "kimd_LATE_1003", "stranger_9"]
     files = {f"{name}_{n}_bot.py": plugin(n) for n, name in enumerate(names)}
     found = read(files, roster=read_roster(Path(write("roster.csv", text))))
     assert {s.name: (s.id, s.late, bool(s.export), len(s.notes)) for s in found.values()} == {
@@ -268,24 +267,3 @@ def test_the_roster_names_the_students_and_adds_those_who_handed_in_nothing(read
         "stranger": ("9", False, True, 1),
         "No Show": ("1004", False, False, 0),
     }
-
-
-def test_part_of_a_name_is_enough_where_it_fits_one_student(read, write):
-    text = "name,id\nИванов Иван Ильич,1\nAnn Lee,2\nAnn Fox,3\n"
-    files = {"Иван Иванов.py": plugin(), "ann.py": plugin(1), "3.py": plugin(2)}
-    found = read(files, roster=read_roster(Path(write("roster.csv", text))))
-    assert {key: each.id for key, each in found.items() if each.export} == {
-        "Иван Иванов": "1",
-        "ann": "",
-        "3": "3",
-    }
-    assert found["Иван Иванов"].notes == ["The export calls this student Иван Иванов."]
-
-
-def test_moodles_numbers_give_way_to_names_and_namesakes_are_never_guessed(read, write):
-    people = {"Ann Lee_2": "1", "Bob Fox_1": "2", "Cy Day_5": "5", "Cy Day_6": "6"}
-    files = {f"{who}{FILE}/bot.py": plugin(n) for n, who in zip(itertools.count(), people)}
-    roster = read_roster(Path(write("r.csv", "name,id\nAnn Lee,1\nBob Fox,2\nCy Day,8\nCy Day,9")))
-    found = list(read(files, roster=roster).values())
-    assert [each.id for each in found] == [*people.values(), "8", "9"]
-    assert "matches no one" in found[2].notes[0] and len({each.key for each in found}) == 6

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import arena
-from arena.submissions import unpack
+from arena.submissions import handed_in
 from tests import bots, oracles
 from tests.submissions.exports import zipped
 
@@ -94,7 +94,8 @@ def test_unpacking_stays_inside_its_folder(write, tmp_path):
 
 
 def test_a_zip_past_the_limit_is_refused_or_costs_only_its_owner(write, cli, monkeypatch):
-    monkeypatch.setattr(unpack, "MAX_TOTAL_MB", 2)
+    monkeypatch.setattr(handed_in, "MAX_EXPORT_MB", 2)
+    monkeypatch.setattr(handed_in, "MAX_EACH_MB", 2)
     bomb = zipped({"zeros": bytes(3_000_000)})
     ran = cli("run", "--submissions", write("bomb.zip", bomb))
     assert ran.code == 2 and "unpacks to 3 MB" in ran.err
@@ -102,12 +103,3 @@ def test_a_zip_past_the_limit_is_refused_or_costs_only_its_owner(write, cli, mon
     shutil.copy("bomb.zip", "class")
     bob, bomber = arena.run(submissions="class", variants="2x2").rows
     assert bob.status == "ok" and "unpacks to 3 MB" in bomber.error.message
-
-
-@pytest.mark.parametrize("encoding", ["cp866", "utf-8"])
-def test_names_from_a_zip_without_the_unicode_flag_are_read(write, encoding):
-    name = "Пётр".encode(encoding)
-    data = zipped({"X" * len(name) + ".py": SOLO}).replace(b"X" * len(name), name)
-    assert (
-        arena.run(submissions=write("class.zip", data), variants="2x2").rows[0].strategy == "Пётр"
-    )

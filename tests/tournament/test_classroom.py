@@ -215,6 +215,38 @@ def test_late_work_joins_the_run_and_replaces_the_students_earlier(cli):
     assert {row["status"] for row in oracles.rows(arena.load("run")).values()} == {"ok"}
 
 
+def test_the_newest_hand_in_plays_when_a_file_changes_or_is_only_downloaded_again(write):
+    def added(name, text):
+        results = arena.run(submissions=write(name, text), variants="2x2", out="run", resume=True)
+        return [row.status for row in results.rows]
+
+    assert added("a/zoe.py", plugin()) == ["ok"]
+    assert added("b/zoe.py", STUCK) == added("a/zoe.py", plugin()) == ["failed"]
+    assert added("a/zoe.py", plugin(-1)) == ["ok"]
+
+
+def test_grade_stops_while_a_missing_student_may_be_the_author_of_unmatched_work(cli, write):
+    write("roster.csv", "name,id\nAnn Lee,1\n")
+    rows = run_class({"xx_ace.py": plugin()}, 'roster = "roster.csv"\n[grading]\nquality = 0')
+    assert rows["Ann Lee"].error.outcome == "missing"
+    assert set(arena.load().games.filter(strategy="Ann Lee")["outcome"]) == {"missing"}
+    ran = cli("grade", "--out", "out", "--regret-time", 0)
+    assert ran.code == 2 and '"xx_ace" matches no one' in ran.err and not Path("out").exists()
+    assert "1 missing" in cli("grade", "--out", "out", "--regret-time", 0, "--allow-unmatched").out
+    assert "load-error" not in Path("out/feedback/Ann Lee_1.html").read_text("utf-8")
+
+
+def test_a_page_gives_away_no_more_of_a_hidden_sample_than_one_failing_game(cli):
+    tell = "    if game.history: print('SE' + 'EN'); raise ValueError('SE' + 'EN')\n    n ="
+    run_class({"ann.py": plugin(), "eve.py": plugin().replace("    n =", tell)}, sample=5, out="r")
+    assert cli("grade", "r", "--regret-time", 0).code == 0
+    ann, eve = (
+        Path(f"r/grades/feedback/{name}.html").read_text("utf-8") for name in ("ann", "eve")
+    )
+    assert "replay" not in ann and "SEEN" not in eve and "replay" in eve
+    assert "SEEN" in Path("r/grades/grades.csv").read_text("utf-8")
+
+
 def test_a_student_whose_first_work_is_late_is_not_said_to_leave(classroom, cli):
     arena.run(classroom, out="run")
     late = export({"absentdee_LATE_1004_6_bot.py": plugin(-1)}, "late.zip")

@@ -1,0 +1,58 @@
+"""What a bot's author is shown of its games: the first failure, or its costliest and longest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from markupsafe import Markup
+
+from arena.analysis.own_files import record_at_home
+from arena.coach.regret import Regret
+from arena.grading.grades import failure_of
+from arena.report import scales, templating
+from arena.store.records import Row
+from arena.store.results import Results
+
+_TEMPLATE = Path(__file__).with_name("templates") / "own_games.html"
+_LONGEST_GAMES = 3
+_WITHHELD = "Its own words are left out, since the sample is secret. Replay the game to see them."
+
+
+class OwnGames:
+    """Renders each row's part of its author's page."""
+
+    def __init__(
+        self, results: Results, regrets: Mapping[tuple[str, str], Regret], hides_sample: bool
+    ) -> None:
+        self._results = replace(results, logs={}) if hides_sample else results
+        self._at_home = replace(results, record=record_at_home(results))
+        self._regrets = regrets
+        self._hides_sample = hides_sample
+
+    def html(self, row: Row) -> Markup:
+        longest = []
+        if self._hides_sample and not row.exhaustive:
+            row = _without_own_words(row)
+        elif row.status == "ok":
+            trial = self._results.trial(row.strategy, row.variant)
+            games = np.argsort(-trial.moves, kind="stable")[:_LONGEST_GAMES]
+            longest = [trial.history(self._results.rules[row.variant], at) for at in games]
+        text = templating.template(_TEMPLATE).render(
+            results=self._results,
+            at_home=self._at_home,
+            row=row,
+            longest=longest,
+            regret=self._regrets.get((row.strategy, row.variant)),
+            failure_of=failure_of,
+            distribution=scales.distribution,
+        )
+        return Markup(text)
+
+
+def _without_own_words(row: Row) -> Row:
+    """A bot that has been asked about the sample could spell all of it out in its message."""
+    if row.error is None or not (row.solved or row.error.guesses):
+        return row
+    error = row.error.model_copy(update={"message": _WITHHELD, "traceback": ""})
+    return row.model_copy(update={"error": error})

@@ -1,0 +1,43 @@
+"""Which of a student's hand-ins is the newest, where several exports hold one.
+
+A hand-in dates from when its files last changed. Downloading it again gives it a new date and no
+new content, so a run remembers the date that each content had when it was first seen.
+"""
+
+import contextlib
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from arena.plugins import sources
+from arena.submissions.exports import Work
+
+
+class HandIn(NamedTuple):
+    work: Work
+    digest: str  # of the student's name and the files' contents
+    time: float  # in seconds since 1970
+
+
+def oldest_first(works: Sequence[Work], seen: Mapping[str, float]) -> list[HandIn]:
+    """Order one student's works. `seen` has the times of an earlier run's hand-ins, by digest."""
+    found = list(map(_dated, works))
+    first: dict[str, float] = dict(seen)
+    for each in sorted(found, key=lambda each: each.time):
+        first.setdefault(each.digest, each.time)
+    found = [each._replace(time=first[each.digest]) for each in found]
+    # Canvas numbers its files as they are uploaded, which is surer than any date.
+    is_numbered = all(work.upload_number for work in works)
+    return sorted(found, key=lambda each: each.work.upload_number if is_numbered else each.time)
+
+
+def _dated(work: Work) -> HandIn:
+    digests, times = [], [0.0]
+    for part in (part for part, own_name in work.parts.items() if own_name):
+        for path in sources.files_under(part) if part.is_dir() else [part]:
+            # A file that can't be read is reported when the work is laid out.
+            with contextlib.suppress(OSError), path.open("rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+                times.append(path.stat().st_mtime)
+    digest = hashlib.sha256(ascii([work.name, sorted(digests)]).encode()).hexdigest()
+    return HandIn(work, digest, max(times))
