@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.duels.agent import Unsupported
+from arena.duels.chances import longest_game, moves_by_chance
+from arena.duels.codemaker import Codemaker, the_only_maker
 from arena.plugins.naming import BotSpec
 from arena.report import objectives as wording
 from arena.runner.bot import Bot, BrokenBot
@@ -16,8 +19,6 @@ from arena.solver.objectives.shortest_path import shortest_path
 from arena.solver.objectives.weighted import Found, Search
 from arena.solver.objectives.whole_numbers import Reals
 from arena.support.errors import InputError
-from arena.tournament.makers import longest_game, moves_by_chance
-from arena.tournament.opponents import Hider, Unsupporting, the_only_maker
 from arena.tournament.plan import Plan, planned
 from arena.tournament.request import Request
 from arena.tournament.schedule import MatchSchedule
@@ -47,11 +48,13 @@ class TwoPlayerSolve:
         if maker is None and against is None:
             return self._unbeatable()
         with self._plan(maker, against) as plan:
-            hider = None if maker is None else Hider(the_only_maker(plan), plan)
+            codemaker = (
+                None if maker is None else Codemaker(the_only_maker(plan), plan, plan.variants[0])
+            )
             if against is not None:
-                return self._reply(plan, hider)
-            assert hider
-            return self._least_mean(hider)
+                return self._reply(plan, codemaker)
+            assert codemaker
+            return self._least_mean(codemaker)
 
     def _start_clock(self, unless_asked: float = np.inf) -> None:
         """Only now, so that the time is the search's and not the other side's."""
@@ -84,51 +87,53 @@ class TwoPlayerSolve:
         found = duel.unbeatable(self.search)
         return Solved(found, wording.unbeatable(found), {"best_reply": found.figure})
 
-    def _least_mean(self, hider: Hider) -> Solved:
-        if hider.adapts:
-            found = self._path(hider)
+    def _least_mean(self, codemaker: Codemaker) -> Solved:
+        if codemaker.adapts:
+            found = self._path(codemaker)
         else:
-            chances = self._chances(hider)
+            chances = self._chances(codemaker)
             self._start_clock()
             found = self.search.least(chances)
-        verdict = wording.least_mean(found, hider.name, hider.adapts, self.limits)
+        verdict = wording.least_mean(found, codemaker.name, codemaker.adapts, self.limits)
         solved = Solved(found, verdict, {"mean": found.figure})
-        return _in_doubt(solved, hider.name) if hider.is_random else solved
+        return _in_doubt(solved, codemaker.name) if codemaker.is_random else solved
 
-    def _chances(self, hider: Hider) -> Reals:
-        chances = hider.chances()[self.search.game.candidates.indices]
+    def _chances(self, codemaker: Codemaker) -> Reals:
+        chances = codemaker.chances()[self.search.game.candidates.indices]
         if not chances.any():
-            raise InputError(f"{hider.name} picks no secret that fits these turns.")
+            raise InputError(f"{codemaker.name} picks no secret that fits these turns.")
         return np.asarray(chances / chances.sum())
 
-    def _path(self, hider: Hider) -> Found:
+    def _path(self, codemaker: Codemaker) -> Found:
         search = self.search
         if search.game.history or search.depth or search.resume:
             raise InputError(
-                f"{hider.name} fixes no secret, so --after, --depth and --resume don't apply."
+                f"{codemaker.name} fixes no secret, so --after, --depth and --resume don't apply."
             )
         self._start_clock(PATH_SECONDS)
-        found = shortest_path(search, hider.answer)
-        if hider.is_random:
-            raise InputError(f"{hider.name} answers at random, so no one path is the shortest.")
+        found = shortest_path(search, codemaker.answer)
+        if codemaker.is_random:
+            raise InputError(f"{codemaker.name} answers at random, so no one path is the shortest.")
         return found
 
-    def _reply(self, plan: Plan, hider: Hider | None) -> Solved:
+    def _reply(self, plan: Plan, codemaker: Codemaker | None) -> Solved:
         name, bot = the_only_bot(plan), plan.bots[0]
         rival, is_random = self._lengths(plan, bot)
-        if hider is None and bot.own_maker:
-            with contextlib.suppress(Unsupporting):  # then it hides evenly, as in a duel
-                hider = Hider(bot.own_maker, plan).tried()
-        if hider and hider.adapts:
-            found = duel.along_path(self._path(hider), rival)
+        if codemaker is None and bot.own_maker:
+            with contextlib.suppress(Unsupported):  # then it hides evenly, as in a duel
+                codemaker = Codemaker(bot.own_maker, plan, plan.variants[0], name).tried()
+        if codemaker and codemaker.adapts:
+            found = duel.along_path(self._path(codemaker), rival)
         else:
-            chances = self._chances(hider) if hider else self.search.evenly()
+            chances = self._chances(codemaker) if codemaker else self.search.evenly()
             self._start_clock()
             found = duel.best_reply(self.search, chances, rival)
-        verdict = wording.best_reply(found, name, hider.name if hider else None, self.limits)
+        verdict = wording.best_reply(
+            found, name, codemaker.name if codemaker else None, self.limits
+        )
         solved = Solved(found, verdict, {"score": found.figure})
-        if hider and hider.is_random:
-            return _in_doubt(solved, hider.name)
+        if codemaker and codemaker.is_random:
+            return _in_doubt(solved, codemaker.name)
         return _in_doubt(solved, name) if is_random else solved
 
     def _lengths(self, plan: Plan, bot: Bot) -> tuple[Reals, bool]:

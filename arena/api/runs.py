@@ -112,7 +112,7 @@ def _meetings(
 ) -> tuple[list[MakerRow], list[DuelRow]]:
     if not (plan.makers or request.duels):
         return [], []
-    from arena.api.meetings import duel_rows, maker_rows
+    from arena.duels.rows import duel_rows, maker_rows
 
     makers = maker_rows(plan, matches)
     return makers, duel_rows(plan, matches, request.duels) if request.duels else []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.duels.codemaker import Codemaker, the_only_maker
 from arena.game.feedback import Code
 from arena.game.referee import as_secret
 from arena.game.state import Game
@@ -17,7 +18,6 @@ from arena.report.printing import say
 from arena.report.progress import busy
 from arena.runner.bot import BrokenBot
 from arena.support.errors import InputError
-from arena.tournament.opponents import Hider, the_only_maker
 from arena.tournament.plan import Plan, planned
 from arena.tournament.request import Request
 from arena.tournament.single import the_only_bot
@@ -53,43 +53,43 @@ class Opposition:
         self.secret = self.rng.choice(rules.secrets)
         if choices.secret is not None:
             self.secret = as_secret(rules, choices.secret)
-        self._hider = None if choices.maker is None else self._ready_hider(choices.mode)
+        self._maker = None if choices.maker is None else self._ready_maker(choices.mode)
 
-    def _ready_hider(self, mode: str) -> Hider:
-        hider = Hider(the_only_maker(self._plan), self._plan, self.trial)
-        if hider.adapts and mode in ("race", "demo"):
+    def _ready_maker(self, mode: str) -> Codemaker:
+        maker = Codemaker(the_only_maker(self._plan), self._plan, self.variant)
+        if maker.adapts and mode in ("race", "demo"):
             raise InputError(
-                f"{hider.name} fixes no secret, and --mode {mode} needs one. "
+                f"{maker.name} fixes no secret, and --mode {mode} needs one. "
                 "Face it in solo or versus."
             )
-        with busy(self._words("terminal.thinking", bot=hider.name)):
-            hider.tried()
-        if not hider.adapts:
-            [self.secret] = self.rng.choices(self.variant.rules.secrets, hider.chances().tolist())
-        return hider
+        with busy(self._words("terminal.thinking", bot=maker.name)):
+            maker.tried()
+        if not maker.adapts:
+            [self.secret] = self.rng.choices(self.variant.rules.secrets, maker.chances().tolist())
+        return maker
 
     @property
     def dodges(self) -> bool:
         """Whether its codemaker fixes no secret."""
-        return self._hider is not None and self._hider.adapts
+        return self._maker is not None and self._maker.adapts
 
     def dodge(self, game: Game, guess: Code) -> Game | None:
         """The game after that codemaker's answer, or None for a win."""
-        assert self._hider
-        with busy(self._words("terminal.thinking", bot=self._hider.name)):
-            [after] = self._hider.answer(game, [guess])
+        assert self._maker
+        with busy(self._words("terminal.thinking", bot=self._maker.name)):
+            [after] = self._maker.answer(game, [guess], self.trial)
         self.secret = after.candidates[0] if after else guess
         return after
 
     def own_up(self) -> None:
         """Say so, if the secret that was shown was never fixed."""
-        if self._hider and self._hider.adapts:
-            say(self._words("game.unfixed", maker=self._hider.name), "dim")
+        if self._maker and self._maker.adapts:
+            say(self._words("game.unfixed", maker=self._maker.name), "dim")
 
     def print_rules(self) -> None:
         print_rules(self._words, self.variant)
-        if hider := self._hider:
-            say(self._words("game.dodges" if hider.adapts else "game.picks", maker=hider.name))
+        if maker := self._maker:
+            say(self._words("game.dodges" if maker.adapts else "game.picks", maker=maker.name))
 
     def bot_game(self, secret: Code) -> BotGame:
         return self._play(self._plan, secret)

@@ -1,12 +1,12 @@
 """One duel in the terminal, round by round and side by side."""
 
+from arena.duels.duellists import Duellists, Unknown
+from arena.duels.rounds import Hunt
 from arena.engine.played import Matches
-from arena.engine.rounds import Hunt
 from arena.game.codes import CodeList
 from arena.report import wording
 from arena.report.printing import print_table, say
 from arena.support.text import count
-from arena.tournament.duelling import Duellists, Unknown
 from arena.tournament.plan import Plan
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from arena.analysis.standings import maker_standings, standings
+from arena.duels.standings import maker_standings, standings
 from arena.store.records import DuelRow, MakerRow
 from arena.store.results import Results
 from arena.support.text import count

@@ -87,6 +87,7 @@ class MakerRow(Record):
     worst: int | None = None
     exact: bool = False  # neither uses randomness
     ci95: float | None = None  # half the width of the mean's 95% interval
+    trial_range: list[float] | None = None  # of the trials' means, if they are too few for that
     status: Literal["ok", "failed", "maker failed", "unsupported", "unknown"] = "ok"
     note: Text = ""
 
@@ -102,6 +103,7 @@ class DuelRow(Record):
     loss: float | None = None
     exact: bool = False
     ci95: float | None = None  # half the 95% interval of the score, where a draw counts half
+    trial_range: list[float] | None = None  # of the trials' scores, if they are too few for that
     duels: int = 0  # how many were played; 0 if the stored games settle it
     cpu_seconds: float = 0
     note: Text = ""

@@ -146,9 +146,36 @@ def test_a_codemaker_that_adapts_answers_a_watcher_as_the_duel_goes(write):
     assert shares([adapts]) == shares([picks])
 
 
-def test_a_random_bots_duels_are_not_called_exact():
-    [duel] = arena.duel("random-fit", "first-fit", variant="3x4")
-    assert not duel.exact and duel.ci95 > 0
+def test_a_random_bots_few_trials_give_a_range_and_no_interval():
+    [duel] = arena.duel("random-fit", "first-fit", variant="3x4", trials=4)
+    least, most = duel.trial_range
+    assert (duel.exact, duel.ci95) == (False, None)
+    assert least < duel.win + duel.draw / 2 < most
+
+
+# As a strategy it guesses at random, and as a codemaker it answers with the very same call.
+MIRROR = """
+import arena, random
+@arena.strategy(watches_rival=WATCHES)
+def bot(game): return random.choice(game.candidates)
+@arena.codemaker
+def mine(game, guess): return game.rules.score(random.choice(game.candidates), guess)
+"""
+
+
+@pytest.mark.parametrize("watches", ["False", "True"])
+def test_no_duellist_draws_from_the_stream_of_its_rivals_codemaker(write, watches):
+    hides = write("hides.py", MIRROR.replace("WATCHES", "False"))
+    seeks = write("seeks.py", MIRROR.replace("WATCHES", watches).partition("@arena.codemaker")[0])
+    [duel] = arena.duel(seeks, hides, variant="1x9", trials=3, duels=60)
+    assert duel.loss > 0  # on one stream, its first guess would always be the secret
+
+
+def test_two_sides_do_not_share_their_luck():
+    # A trial's opening is a toss between a legal guess and an illegal one.
+    toss = "if not game.history and game.rng.random() < 0.5: return 'x'"
+    [duel] = arena.duel(*(bots.function(name, toss) for name in "ab"), variant="1x2", trials=8)
+    assert duel.trial_range == [0, 1]  # on one stream, they would fail together in every trial
 
 
 def test_the_gamble_pays():

@@ -100,6 +100,15 @@ def test_what_is_not_exact_says_so(write):
     )
 
 
+def test_a_codemaker_and_a_strategy_draw_from_streams_of_their_own(write):
+    answer = "return game.rules.score(game.rng.choice(game.candidates), guess)"
+    coin = maker(write, "coin", "game, guess", answer)
+    [row] = arena.run(strategies="random-fit", makers=coin, variants="1x9", trials=6).makers
+    # Blind guessing takes 5 moves. On one stream the first guess would always be right.
+    assert 2.5 < row.mean < 7.5
+    assert row.ci95 is None and row.trial_range[0] < row.mean < row.trial_range[1]
+
+
 def test_bad_input_is_named(cli):
     with pytest.raises(InputError, match='Did you mean "evasive"'):
         arena.run(makers="evasiv")

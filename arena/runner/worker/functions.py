@@ -8,7 +8,6 @@ from typing import Any, NoReturn
 
 from arena.engine.agent import IllegalGuess, Positions
 from arena.engine.calling import OWN_GENERATOR, WholeGames, as_guess, games_at
-from arena.engine.rounds import answer_from
 from arena.engine.seeds import generators
 from arena.game.feedback import Answer, Code, Turn
 from arena.game.referee import objection
@@ -21,6 +20,7 @@ from arena.runner.protocol import Assignment, Failed, Guessed
 from arena.runner.worker import loading, meeting
 from arena.runner.worker.errors import failure_of
 from arena.runner.worker.link import Link
+from arena.runner.worker.meeting import answer_from
 from arena.runner.worker.observer import Observer
 from arena.runner.worker.replay import Replayer
 from arena.runner.worker.variables import Variables

@@ -1,4 +1,4 @@
-"""Serves a codemaker, or a bot in a duel. `engine/rounds.py` says what each is told and says."""
+"""Serves a codemaker, or a bot in a duel. `duels/rounds.py` says what each is told and says."""
 
 import itertools
 import math
@@ -7,9 +7,8 @@ from typing import Any, NoReturn
 
 from arena.engine.agent import IllegalGuess
 from arena.engine.calling import OWN_GENERATOR, History, WholeGames, as_guess
-from arena.engine.rounds import answer_from
 from arena.engine.seeds import generators
-from arena.game.feedback import NO_KEY, Turn
+from arena.game.feedback import NO_KEY, Answer, Turn
 from arena.game.referee import as_code
 from arena.game.rules import Rules
 from arena.game.state import Rival
@@ -20,6 +19,11 @@ from arena.runner.worker.link import Link
 from arena.runner.worker.observer import Observer
 from arena.runner.worker.replay import Replayer
 from arena.support.text import shorten
+
+
+def answer_from(rules: Rules, told: object) -> Answer:
+    """Return an answer as a bot gets it, from its plain form."""
+    return rules.rule.answer_of(rules.rule.key_of(told))
 
 
 def as_seen(rules: Rules, exchange: Any) -> tuple[History, Rival]:

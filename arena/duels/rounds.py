@@ -8,14 +8,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from arena.engine.agent import Forfeit, GuessOrForfeit
 from arena.engine.walk import out_of_moves
 from arena.engine.ways import Exchange
 from arena.game.codes import NOT_FOUND, CodeList
-from arena.game.feedback import KEY_LIMIT, Answer, Code, Turn, answer_text, plain
+from arena.game.feedback import KEY_LIMIT, Code, Turn, answer_text, plain
 from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.referee import as_code, objection
 from arena.game.rules import Rules
@@ -65,7 +62,7 @@ class Guesser(Protocol):
 
 @dataclass
 class StoredGuesser:
-    """A bot that takes no notice of a rival plays as it did in its match."""
+    """A bot that takes no notice of a rival, and so plays as it did in its match."""
 
     rules: Rules
     trials: Sequence[Games]  # each of every secret
@@ -85,7 +82,7 @@ class StoredGuesser:
 
 @dataclass
 class Watcher:
-    """With each of its own answers it is told its rival's, and the rival's count of candidates."""
+    """A bot that is also told its rival's answers, and the rival's count of candidates."""
 
     consult: Consult
 
@@ -127,7 +124,7 @@ class RoundReferee:
         return Hunt(self.rules.secrets, trial, secret)
 
     def collect(self, hunts: Sequence[Hunt], guesser: Guesser) -> dict[Hunt, Code]:
-        """The legal guesses. The other hunts forfeit."""
+        """Return the legal guess of each hunt that makes one. The other hunts forfeit."""
         guesses, index = {}, self.rules.legal_guesses.table.index
         for hunt in hunts:
             if len(hunt.turns) == self._max_moves:
@@ -145,7 +142,7 @@ class RoundReferee:
         return guesses
 
     def answer(self, guesses: dict[Hunt, Code], maker: Consult | None) -> None:
-        """`maker` answers for the hunts that have no secret."""
+        """Answer each guess: from its hunt's secret, or by `maker` if the hunt has none."""
         rules = self.rules
         open_hunts = [hunt for hunt in guesses if hunt.secret is None]
         exchanges = [self._told_to_maker(hunt, guesses[hunt]) for hunt in open_hunts]
@@ -192,7 +189,7 @@ class RoundReferee:
 def play_alone(
     referee: RoundReferee, players: Sequence[tuple[Guesser, Hunt]], maker: Consult
 ) -> None:
-    """Each player against a codemaker that fixes no secret."""
+    """Play each hunt to its end against a codemaker that fixes no secret."""
     while players := [(guesser, hunt) for guesser, hunt in players if not hunt.is_over]:
         guesses: dict[Hunt, Code] = {}
         for guesser, hunt in players:
@@ -219,32 +216,9 @@ def play_duels(
 
 
 def points(own: Ending, rival: Ending) -> float:
-    """In the round in which a duel ends: 1 for a win, and a half for a draw."""
+    """Return a side's points when a duel ends so: 1 for a win, and a half for a draw."""
     failed = own is Ending.FAILED or rival is Ending.MAKER_FAILED
     rival_failed = rival is Ending.FAILED or own is Ending.MAKER_FAILED
     if failed or rival_failed:
         return (1 + rival_failed - failed) / 2
     return (1 + (own is Ending.FOUND) - (rival is Ending.FOUND)) / 2
-
-
-def odds(ours: NDArray[np.float64], theirs: NDArray[np.float64]) -> list[float]:
-    """The chances to win, draw and lose, from each side's chance of each ending in each round.
-
-    The two games are independent, so nothing else is needed.
-    """
-
-    def with_going_on(chances: NDArray[np.float64]) -> NDArray[np.float64]:
-        by_round = chances.sum(axis=0)
-        return np.vstack([chances, by_round[::-1].cumsum()[::-1] - by_round])
-
-    together = with_going_on(ours) @ with_going_on(theirs).T
-    together[Ending.GOES_ON, Ending.GOES_ON] = 0
-    return [float(together[result == _POINTS].sum()) for result in (1, 0.5, 0)]
-
-
-_POINTS = np.array([[points(own, rival) for rival in Ending] for own in Ending])
-
-
-def answer_from(rules: Rules, told: object) -> Answer:
-    """An answer as a bot gets it, from its plain form."""
-    return rules.rule.answer_of(rules.rule.key_of(told))

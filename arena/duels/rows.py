@@ -3,30 +3,28 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.intervals import t_quantile
+from arena.analysis.intervals import Spread, over_trials, t_quantile
+from arena.duels.agent import Unsupported
+from arena.duels.chances import longest_game, moves_by_chance, odds
+from arena.duels.codemaker import Codemaker
+from arena.duels.duellists import SECOND_SIDE_AHEAD, Duellists, Unknown
 from arena.engine.played import Matches
-from arena.engine.rounds import odds
-from arena.runner.consulting import Unsupported
 from arena.store.records import DuelRow, MakerRow, encodable
-from arena.tournament.duelling import Duellists, Unknown
-from arena.tournament.makers import Maker, longest_game, moves_by_chance
 from arena.tournament.plan import Plan
 from arena.tournament.threads import in_threads
 
 
 def maker_rows(plan: Plan, matches: Matches) -> list[MakerRow]:
-    """For each variant and codemaker, a row for each strategy that played."""
+    """Return a row for each variant, codemaker and strategy that played."""
 
-    def rows(variant: str, maker: Maker) -> Iterator[MakerRow]:
+    def rows(variant: str, maker: Codemaker) -> Iterator[MakerRow]:
         field = {b.name: p for b in plan.bots if (p := matches[b.name, variant]).trials}
-        blank = {
-            name: MakerRow(variant=variant, strategy=name, maker=maker.bot.name) for name in field
-        }
+        blank = {name: MakerRow(variant=variant, strategy=name, maker=maker.name) for name in field}
         try:
             outcomes = maker.against(field)
         except Unsupported:
@@ -48,7 +46,7 @@ def maker_rows(plan: Plan, matches: Matches) -> list[MakerRow]:
             yield blank[name].model_copy(update=figures)
 
     pairs = [
-        (variant.name, Maker(bot, variant.rules, plan.settings, plan.workers))
+        (variant.name, Codemaker(bot, plan, variant))
         for variant in plan.variants
         for bot in plan.makers
     ]
@@ -65,18 +63,12 @@ def _figures(chances: NDArray[np.float64], exact: bool) -> dict[str, object]:
         "mean": round(float(means.mean()), 12),
         "worst": int(np.flatnonzero(chances.any(axis=0))[-1]),
         "exact": exact,
-        "ci95": None if exact else _interval(means),
+        **over_trials(means)._asdict(),
     }
 
 
-def _interval(observations: NDArray[np.float64]) -> float | None:
-    if (count := len(observations)) < 2:
-        return None
-    return t_quantile(0.95, count - 1) * float(observations.std(ddof=1)) / math.sqrt(count)
-
-
 def duel_rows(plan: Plan, matches: Matches, duels: int) -> list[DuelRow]:
-    """A round robin on each variant."""
+    """Return a row for each pairing of a round robin on each variant."""
     rows = []
     for variant in plan.variants:
         field = Duellists(plan, variant, matches)
@@ -97,15 +89,15 @@ def _exact(field: Duellists, a: str, b: str) -> DuelRow:
         return row.model_copy(update={"note": str(unknown)})
     remarks = (field.own_makers, field.failed_strategies, field.failed_makers, field.cut_short)
     row.note = _note(*(remark(a, b) for remark in remarks))
-    if field.cut_short(a, b):
-        return _with_shares(row, odds(ours.mean(axis=0), theirs.mean(axis=0)), exact=False)
-    exact = not field.is_random(a, b)
-    by_trial = [
-        odds(ours[trial % len(ours)], theirs[trial % len(theirs)])
-        for trial in range(0 if exact else max(len(ours), len(theirs)))
-    ]
-    ci95 = _interval(np.array([win + draw / 2 for win, draw, _ in by_trial]))
-    return _with_shares(row, odds(ours.mean(axis=0), theirs.mean(axis=0)), exact, ci95)
+    by_trial = np.array(
+        [
+            odds(ours[trial % len(ours)], theirs[(trial + SECOND_SIDE_AHEAD) % len(theirs)])
+            for trial in range(max(len(ours), len(theirs)))
+        ]
+    )
+    exact = not field.is_random(a, b) and not field.cut_short(a, b)
+    spread = Spread() if field.cut_short(a, b) else over_trials(by_trial @ (1, 0.5, 0))
+    return _with_shares(row, by_trial.mean(axis=0), exact, spread)
 
 
 def _sampled(field: Duellists, duels: int, pair: tuple[str, str]) -> DuelRow:
@@ -117,24 +109,25 @@ def _sampled(field: Duellists, duels: int, pair: tuple[str, str]) -> DuelRow:
         return row.model_copy(update={"note": str(unknown)})
     points = np.array(played.points)
     pairs = points.reshape(-1, 2).mean(axis=1)
-    # The duels of one trial share a random bot's luck, so then only whole trials are independent.
-    if played.is_random:
-        pairs = np.array([pairs[at :: played.trials].mean() for at in range(played.trials)])
-    ci95 = None if played.is_cut_short else _interval(pairs)
-    # The rule of three: an outcome never seen in n duels may still have a chance of up to 3/n.
-    ci95 = None if ci95 is None else max(ci95, 3 / len(points))
+    spread = Spread()
+    if played.is_random and not played.is_cut_short:
+        # The duels of one trial share a random bot's luck, so only whole trials are independent.
+        trials = played.trials
+        spread = over_trials(np.array([pairs[at::trials].mean() for at in range(trials)]))
+    elif len(pairs) > 1 and not played.is_cut_short:
+        error = float(pairs.std(ddof=1)) / math.sqrt(len(pairs))
+        # The rule of three: an outcome never seen in n duels may still have a chance of up to 3/n.
+        spread = Spread(max(t_quantile(0.95, len(pairs) - 1) * error, 3 / len(points)))
     shares = [float((points == each).mean()) for each in (1, 0.5, 0)]
     row.duels, row.cpu_seconds = len(points), played.cpu_seconds
     row.note = _note(field.own_makers(a, b), *played.notes)
-    return _with_shares(row, shares, False, ci95)
+    return _with_shares(row, shares, False, spread)
 
 
 def _note(*sentences: str) -> str:
     return encodable(" ".join(filter(None, sentences)))
 
 
-def _with_shares(
-    row: DuelRow, shares: Sequence[float], exact: bool, ci95: float | None = None
-) -> DuelRow:
+def _with_shares(row: DuelRow, shares: Iterable[float], exact: bool, spread: Spread) -> DuelRow:
     named = zip(("win", "draw", "loss"), (round(float(s), 14) for s in shares), strict=True)
-    return row.model_copy(update={**dict(named), "exact": exact, "ci95": ci95})
+    return row.model_copy(update={**dict(named), "exact": exact, **spread._asdict()})

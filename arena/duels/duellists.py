@@ -7,16 +7,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.duels.agent import DuelAgent, Unsupported
+from arena.duels.chances import Hidden, endings_by_chance, longest_game
+from arena.duels.codemaker import Codemaker
+from arena.duels.rounds import Hunt, RoundReferee, Side, StoredGuesser, Watcher, play_duels, points
 from arena.engine.played import Matches
-from arena.engine.rounds import Hunt, RoundReferee, Side, StoredGuesser, Watcher, play_duels, points
 from arena.engine.seeds import derived_seed
 from arena.engine.ways import Method, PlayMode
 from arena.game.games import Outcome
-from arena.runner.consulting import DuelAgent, Unsupported
-from arena.tournament.makers import Hidden, Maker, endings_by_chance, longest_game
 from arena.tournament.plan import Plan
 from arena.tournament.variants import Variant
 
+# All strategies get the same seed in one trial. So that two sides never share their random stream,
+# the second plays as in its next trial.
+SECOND_SIDE_AHEAD = 1
 _CUT_SHORT = "{} was stopped, and the games that it never played count as lost: it may be better."
 
 
@@ -43,17 +47,15 @@ class Duellists:
         self._longest = longest_game(list(self._played.values()))
         count = variant.rules.secret_count
         self._evenly = Hidden(np.full((1, count), 1 / count), {})
-        self._makers: dict[str, Maker] = {}
+        self._makers: dict[str, Codemaker] = {}
         # By the one who hides, and then the one who seeks.
         self._hidden: dict[str, dict[str, Hidden | str]] = {}
         self._chances: dict[tuple[str, str | None], NDArray[np.float64]] = {}
         for name, bot in self._bots.items():
             if bot.own_maker:
-                self._ask_maker(
-                    name, Maker(bot.own_maker, variant.rules, plan.settings, plan.workers)
-                )
+                self._ask_maker(name, Codemaker(bot.own_maker, plan, variant, owner=name))
 
-    def _ask_maker(self, name: str, maker: Maker) -> None:
+    def _ask_maker(self, name: str, maker: Codemaker) -> None:
         rivals = {other: played for other, played in self._played.items() if other != name}
         with contextlib.suppress(Unsupported):
             self._hidden[name] = maker.against(rivals)
@@ -63,25 +65,26 @@ class Duellists:
     def names(self) -> list[str]:
         return list(self._bots)
 
+    def _watches(self, name: str) -> bool:
+        return self._bots[name].declared.watches_rival
+
     def needs_play(self, a: str, b: str) -> bool:
-        return (
-            self._bots[a].declared.declared.watches_rival or self._bots[b].watches_rival
-        ) and self.can_start(a, b)
+        return (self._watches(a) or self._watches(b)) and self.can_start(a, b)
 
     def can_start(self, a: str, b: str) -> bool:
-        """Not if a codemaker fails to pick its secret."""
+        """Whether both secrets get hidden, as they do unless a codemaker fails to pick one."""
         pickers = ((s, h) for s, h in ((a, b), (b, a)) if h in self._makers and not self._adapts(h))
         return not any(self._hidden_for(seeker, hider).failures for seeker, hider in pickers)
 
     def _adapts(self, name: str) -> bool:
-        return name in self._makers and self._makers[name].bot.declared.adapts
+        return name in self._makers and self._makers[name].adapts
 
     def is_random(self, a: str, b: str) -> bool:
         makers = (self._makers[name] for name in (a, b) if name in self._makers)
         return any(self._played[n].random for n in (a, b)) or any(m.is_random for m in makers)
 
     def failed_makers(self, a: str, b: str) -> str:
-        """Raises Unknown."""
+        """Return a sentence for each codemaker that fails. Raises Unknown."""
         return " ".join(
             f"The codemaker of {hider} fails: {min(failures.values())[1]}"
             for seeker, hider in ((a, b), (b, a))
@@ -94,10 +97,10 @@ class Duellists:
 
     def own_makers(self, a: str, b: str) -> str:
         makers = ((name, self._makers.get(name)) for name in (a, b))
-        return " ".join(f"{name} hides with {own.bot.name}." for name, own in makers if own)
+        return " ".join(f"{name} hides with {own.name}." for name, own in makers if own)
 
     def cut_short(self, a: str, b: str) -> str:
-        """A warning, if games that were never played count as lost."""
+        """Return a warning if games that were never played count as lost."""
         return " ".join(
             _CUT_SHORT.format(name)
             for name in (a, b)
@@ -111,7 +114,7 @@ class Duellists:
         return hidden
 
     def chances(self, seeker: str, hider: str) -> NDArray[np.float64]:
-        """As `endings_by_chance` gives them. Raises Unknown."""
+        """Return the seeker's `endings_by_chance`. Raises Unknown."""
         key = seeker, hider if hider in self._makers else None
         if key not in self._chances:
             hidden = self._hidden_for(seeker, hider)
@@ -119,66 +122,62 @@ class Duellists:
         return self._chances[key]
 
     def play(self, a: str, b: str, pairs: int) -> RealDuels:
-        """Pairs of duels. In a pair's second, each side gets the other's draw of the secret."""
+        """Play pairs of duels. In a pair's second, the sides swap their draws of the secret."""
         for name in (a, b):
             if self._bots[name].independent:
                 raise Unknown(f"{name} is independent, and can't be led through a game in rounds.")
-        consultants = {
-            name: self._consultant(name)
-            for name in (a, b)
-            if self._bots[name].declared.watches_rival
-        }
-        trials = self._plan.settings.trials if self.is_random(a, b) else 1
-        played = self._play(a, b, pairs, min(trials, pairs), consultants)
+        agents = {name: self._agent(name) for name in (a, b) if self._watches(name)}
+        trials = self._plan.settings.whole_trials if self.is_random(a, b) else 1
+        played = self._play(a, b, pairs, min(trials, pairs), agents)
         # A bot may use its randomness only when it has a rival.
-        if trials == 1 and any(each.is_random for each in consultants.values()):
-            played = self._play(a, b, pairs, min(self._plan.settings.trials, pairs), consultants)
+        if trials == 1 and any(each.is_random for each in agents.values()):
+            played = self._play(a, b, pairs, min(self._plan.settings.whole_trials, pairs), agents)
         return played
 
-    def _consultant(self, name: str) -> DuelAgent:
-        bot, plan = self._bots[name], self._plan
+    def _agent(self, name: str) -> DuelAgent:
+        bot = self._bots[name]
         has_no_state = not bot.takes_ask and self._played[name].method == Method.WALK
         way = PlayMode(Method.WALK if has_no_state else Method.REPLAY)
-        return DuelAgent(bot, self.variant.rules, plan.settings, plan.workers, way)
+        return DuelAgent(bot, self.variant, self._plan, name, way)
 
     def _play(
-        self, a: str, b: str, pairs: int, trials: int, consultants: dict[str, DuelAgent]
+        self, a: str, b: str, pairs: int, trials: int, agents: dict[str, DuelAgent]
     ) -> RealDuels:
         rules, settings = self.variant.rules, self._plan.settings
         referee = RoundReferee(rules, settings.limits.moves)
         luck = random.Random(derived_seed("duels", settings.seed))
         draws = np.array([luck.random() for _ in range(2 * pairs)]).reshape(pairs, 2)
-        trial_of = np.arange(2 * pairs) // 2 % trials
         hunts, sides = [], []
         for seeker, hider, own in ((a, b, draws.ravel()), (b, a, draws[:, ::-1].ravel())):
+            trial_of = np.arange(2 * pairs) // 2 % trials + (
+                SECOND_SIDE_AHEAD if seeker == b else 0
+            )
             secrets = self._secrets(seeker, hider, own, trial_of)
             hunts.append(list(map(referee.hunt, trial_of.tolist(), secrets)))
             stored = StoredGuesser(rules, self._played[seeker].trials)
-            maker = self._makers[seeker].consult if seeker in self._makers else None
-            sides.append(
-                Side(Watcher(consultants[seeker]) if seeker in consultants else stored, maker)
-            )
+            maker = self._makers[seeker].agent if seeker in self._makers else None
+            sides.append(Side(Watcher(agents[seeker]) if seeker in agents else stored, maker))
         duels = list(zip(*hunts, strict=True))
         play_duels(referee, sides, duels)
         notes = [_failures(name, some) for name, some in zip((a, b), hunts, strict=True)]
-        stopped = [_CUT_SHORT.format(name) for name, each in consultants.items() if each.gave_up]
+        stopped = [_CUT_SHORT.format(name) for name, each in agents.items() if each.gave_up]
         stopped += filter(None, [self.cut_short(a, b)])
         return RealDuels(
             duels,
             [points(own.ending, rival.ending) for own, rival in duels],
             trials,
-            self.is_random(a, b) or any(each.is_random for each in consultants.values()),
+            self.is_random(a, b) or any(each.is_random for each in agents.values()),
             bool(stopped),
             [*notes, *dict.fromkeys(stopped)],
-            round(sum(each.cpu_seconds for each in consultants.values()), 4),
+            round(sum(each.cpu_seconds for each in agents.values()), 4),
         )
 
     def _secrets(
         self, seeker: str, hider: str, draws: NDArray[np.float64], trial_of: NDArray[np.int64]
     ) -> list[int | None]:
-        """A secret for each draw from 0 to 1. None where the codemaker must answer as it goes."""
+        """Return a secret for each draw from 0 to 1, or None if the codemaker must answer live."""
         if self._adapts(hider) and (
-            self._bots[seeker].declared.watches_rival or self._hidden_for(seeker, hider).failures
+            self._watches(seeker) or self._hidden_for(seeker, hider).failures
         ):
             return [None] * len(draws)
         totals = self._hidden_for(seeker, hider).weights.cumsum(axis=1)

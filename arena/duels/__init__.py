@@ -1,0 +1,1 @@
+"""Codemakers, and duels between strategies: playing them, and who leads."""
