@@ -1,6 +1,7 @@
 """`arena.run()` and `arena.load()`."""
 
 import contextlib
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -24,6 +25,7 @@ from arena.support.errors import InputError
 from arena.support.text import count, printable
 from arena.tournament import resuming
 from arena.tournament.plan import Plan, planned
+from arena.tournament.project import with_project_variants
 from arena.tournament.record import record_of, sources_of
 from arena.tournament.request import Request, VariantSpec
 from arena.tournament.schedule import MatchSchedule
@@ -94,6 +96,7 @@ def run_request(
             # A finished run stays readable until the resumed one replaces it.
             if not (earlier and earlier.games_sha256):
                 files.write_atomically({folder / run_folder.RECORD: as_json(record)})
+            held.enter_context(_saying_how_to_go_on(folder, bool(earlier and earlier.games_sha256)))
             schedule = MatchSchedule(plan, folder / run_folder.MATCHES)
             plan.notes += [_reuse(plan, schedule.reused)] if earlier else []
             matches = _play(plan, schedule)
@@ -105,6 +108,18 @@ def run_request(
         extras |= {f"report.{kind}": render(results, kind) for kind in ("html", "md")}
         run_folder.store(results, folder, extras)
     return results
+
+
+@contextlib.contextmanager
+def _saying_how_to_go_on(folder: Path, adds_to_a_run: bool) -> Iterator[None]:
+    """A finished run records what is added to it only at the end, so that must be named again."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        command = shlex.join(["arena", "run", "--resume", "--out", str(folder)])
+        how = "give the same command again." if adds_to_a_run else f"run: {command}"
+        _print_notes([f"Interrupted. Each match that has finished is kept. To go on, {how}"])
+        raise
 
 
 def _meetings(
@@ -151,7 +166,7 @@ def _continued(
     request: Request, folder: Path | None, resume: bool
 ) -> tuple[RunRecord | None, Request]:
     if not (folder and resume):
-        return None, request
+        return None, with_project_variants(request)
     earlier = run_folder.read_record(folder)
     request = replace(request, sample_secret=request.sample_secret or earlier.sample_secret)
     request = resuming.added_to(Request.from_json(earlier.request, folder), request)
@@ -178,11 +193,12 @@ def load(folder: AnyPath | None = None) -> Results:
     return run_folder.read(run_folder.newest() if folder is None else Path(folder))
 
 
-def play_unstored(plan: Plan, request: Request) -> Results:
-    """A plan's results, for the commands that keep no run folder."""
+def play_unstored(plan: Plan, request: Request, archive: Path | None = None) -> Results:
+    """Return a plan's results, with no run folder. Matches are kept in `archive`, and reused."""
     record = record_of(plan, request, request.base)
-    matches = _play(plan, MatchSchedule(plan))
-    return results_of(plan, matches, record)
+    schedule = MatchSchedule(plan, archive)
+    plan.notes += [_reuse(plan, schedule.reused)] if archive else []
+    return results_of(plan, _play(plan, schedule), record)
 
 
 def _print_notes(notes: Iterable[str]) -> None:

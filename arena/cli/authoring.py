@@ -9,7 +9,6 @@ from typer import Argument, Exit, Option
 
 from arena.api.arguments import SettingArguments
 from arena.cli import options
-from arena.support.defaults import DEFAULT_VARIANT
 from arena.support.errors import InputError
 
 
@@ -51,7 +50,10 @@ def test(
     variant: Annotated[
         str | None,
         Option(
-            "--variant", "-v", metavar="VARIANT", help=f"Default: {DEFAULT_VARIANT}, or the file's."
+            "--variant",
+            "-v",
+            metavar="VARIANT",
+            help=f"Default: the file's, or {options.PROJECTS}.",
         ),
     ] = None,
     class_file: options.ClassFile = None,
@@ -66,6 +68,7 @@ def test(
     from arena.authoring.checkup import check_up
     from arena.authoring.handed_in import for_one_bot
     from arena.tournament.plan import planned
+    from arena.tournament.project import default_variants, with_project_variants
     from arena.tournament.request import Request
 
     if tournament and bot.lower().endswith(".toml"):
@@ -73,8 +76,8 @@ def test(
     if tournament and class_file:
         raise InputError("Give the tournament file once: after the bot, or with --tournament.")
     file = tournament or class_file
-    request = Request.of(file, bot, variant or (None if file else DEFAULT_VARIANT), **settings)
-    request = for_one_bot(request, handed_in)
+    request = Request.of(file, bot, variant or (None if file else default_variants()), **settings)
+    request = for_one_bot(with_project_variants(request), handed_in)
     passed = []
     with planned(request, jobs) as plan:
         for each, rules in itertools.product(plan.bots, plan.variants):
@@ -93,7 +96,7 @@ def replay(
             "--variant",
             "-v",
             metavar="VARIANT",
-            help=f"Default: {DEFAULT_VARIANT}, or the run's only one.",
+            help=f"Default: the run's only one, or {options.PROJECTS}.",
         ),
     ] = None,
     run: Annotated[
@@ -119,6 +122,7 @@ def replay(
     from arena.authoring.replays import game_in_process, stored_game
     from arena.game.referee import as_secret
     from arena.tournament.plan import planned
+    from arena.tournament.project import default_variants, with_project_variants
     from arena.tournament.request import Request
     from arena.tournament.single import play_single
 
@@ -134,10 +138,11 @@ def replay(
     request = Request.of(
         class_file,
         bot,
-        variant or (None if class_file else DEFAULT_VARIANT),
+        variant or (None if class_file else default_variants()[0]),
         submissions,
         **settings,
     )
+    request = with_project_variants(request)
     if submissions:
         request = replace(request, strategies=(), submission=bot)
     else:

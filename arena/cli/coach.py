@@ -9,7 +9,8 @@ from typer import Argument, Option
 
 from arena.api.arguments import SettingArguments
 from arena.cli import options
-from arena.support.defaults import DEFAULT_VARIANT, HINT_ALTERNATIVES, HINT_SECONDS, REGRET_SECONDS
+from arena.support.defaults import HINT_ALTERNATIVES, HINT_SECONDS, REGRET_SECONDS
+from arena.tournament.project import default_variants
 
 
 def hint(
@@ -17,7 +18,7 @@ def hint(
         list[str] | None,
         Argument(metavar="TURN", help="GUESS=ANSWER: 1234=0,1 or 1234=0B1C or 1234=0A1B."),
     ] = None,
-    variant: options.VariantOption = DEFAULT_VARIANT,
+    variant: options.VariantOption = None,
     guess: Annotated[
         str | None, Option(metavar="CODE", help="A guess of yours: say what it loses.")
     ] = None,
@@ -37,7 +38,7 @@ def hint(
     from arena.api import hints, solving
     from arena.report.hints import print_hint
 
-    _, game = solving.starting_position(variant, turns or ())
+    _, game = solving.starting_position(variant or default_variants()[0], turns or ())
     found = hints.hint(game, guess=guess, alternatives=alternatives, time=time, jobs=jobs)
     if json:
         keys = asdict(found)
@@ -59,7 +60,7 @@ def regret(
             "--variant",
             "-v",
             metavar="VARIANT",
-            help=f"Repeatable. Default: {DEFAULT_VARIANT}, or all of the run's.",
+            help=f"Repeatable. Default: all of the run's, or {options.PROJECTS}.",
         ),
     ] = None,
     run: Annotated[
@@ -89,7 +90,7 @@ def regret(
     if run:
         trees, left_out = coaching.stored_trees(load(run), bot, variants or [], trial)
     else:
-        request = Request.of(None, bot, variants or DEFAULT_VARIANT, **settings)
+        request = Request.of(None, bot, variants or default_variants(), **settings)
         trees, left_out = coaching.played_trees(request, trial, jobs)
     if json:
         print(json_module.dumps([asdict(tree.regret(time, jobs)) for tree in trees]))

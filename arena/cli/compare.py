@@ -3,45 +3,59 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Argument, Option
 
+from arena.api.arguments import SettingArguments
 from arena.cli import options
 from arena.support.defaults import COMPARE_SECONDS
 from arena.support.errors import InputError
 
 
+@options.with_settings()
 def compare(
-    a: Annotated[str | None, Argument(metavar="A", help="A strategy of the run.")] = None,
+    a: Annotated[str | None, Argument(metavar="A", help="A name or file, as -s takes it.")] = None,
     b: Annotated[str | None, Argument(metavar="B", help="Another.")] = None,
-    run: Annotated[Path | None, Option(metavar="FOLDER", help=options.RUN_HELP)] = None,
+    run: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Take the games from this run, and play none.")
+    ] = None,
     runs: Annotated[
         tuple[Path, Path] | None, Option(metavar="OLD NEW", help="Compare two run folders instead.")
     ] = None,
     variants: Annotated[
         list[str] | None,
-        Option("--variant", "-v", metavar="VARIANT", help="Only this variant. Repeatable."),
+        Option(
+            "--variant",
+            "-v",
+            metavar="VARIANT",
+            help="Repeatable. Default: the project's or the run's.",
+        ),
     ] = None,
     time: Annotated[
         float, Option(metavar="SECONDS", help="The longest search for positions, for each variant.")
     ] = COMPARE_SECONDS,
     jobs: options.Jobs = None,
     json: options.Json = False,
+    **settings: Unpack[SettingArguments],
 ) -> None:
-    """Set two strategies of a stored run against each other, or two runs.
+    """Show where and why one bot is better than another, or compare two runs.
 
     Example: arena compare minimax entropy -v classic
     """
     from arena.analysis.compare import compare_runs, compare_strategies
+    from arena.api.current import current_results
     from arena.api.question import check_time
     from arena.report.comparison import print_changes, print_comparisons
     from arena.report.printing import say
     from arena.store import folder
     from arena.store.records import as_json
     from arena.support.cores import job_count
+    from arena.tournament.request import Request
 
     check_time(time)
+    if (run or runs) and any(value is not None for value in settings.values()):
+        raise InputError("With --run or --runs nothing is played, so leave out the settings.")
     if runs and not (a or run):
         old, new = map(folder.read, runs)
         changes = compare_runs(old, new, variants or [])
@@ -50,10 +64,13 @@ def compare(
         else:
             print_changes(old, new, changes)
     elif a and b and not runs:
-        results = folder.read(run or folder.newest(flag="--run"))
+        if run:
+            results = folder.read(run)
+        else:
+            request = Request.of(None, [a, b], variants, **settings)
+            results, a, b = current_results(request, jobs)
+            variants = None if results.folder is None else variants
         comparisons = compare_strategies(results, a, b, variants or [], time, job_count(jobs))
-        if run is None:
-            say(f"From {results.folder}", wrap=False, stderr=True)
         if json:
             sys.stdout.write(as_json([asdict(comparison) for comparison in comparisons]))
         else:

@@ -7,7 +7,7 @@ from typer import Option
 
 from arena.api.arguments import SettingArguments
 from arena.cli import options
-from arena.support.defaults import DEFAULT_DUELS, DEFAULT_VARIANT
+from arena.support.defaults import DEFAULT_DUELS
 from arena.support.errors import InputError
 
 
@@ -39,11 +39,12 @@ def duel(
     from arena.report.printing import say
     from arena.report.terminal import print_failures, print_meetings
     from arena.store.records import as_json
+    from arena.tournament.project import default_variants
     from arena.tournament.request import Request
 
     if watch and json:
         raise InputError("Give --watch or --json, not both.")
-    variants = variants or ([] if tournament else [DEFAULT_VARIANT])
+    variants = variants or ([] if tournament else list(default_variants()))
     request = Request.of(tournament, strategies, variants, submissions, **settings)
     results = run_request(
         with_duels(request, duels), out, False, jobs, cluster, print_a_duel if watch else None

@@ -8,16 +8,26 @@ from typer import Exit, Option
 
 from arena.api.arguments import SettingArguments
 from arena.cli import options
+from arena.support.defaults import DEFAULT_BASELINE
 from arena.support.errors import InputError
+from arena.tournament.project import find_project
 
 
 @options.with_settings()
 def check(
-    baseline: Annotated[Path, Option(metavar="FILE", help="The baseline, a file to commit.")],
     tournament: options.TournamentArgument = None,
+    baseline: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help=f"A file to commit. Default: the project's, or {DEFAULT_BASELINE}."
+        ),
+    ] = None,
     strategies: options.Strategies = None,
     variants: options.Variants = None,
     update: Annotated[bool, Option("--update", help="Record the baseline.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="With --update: drop what -s and -v leave out.")
+    ] = False,
     allow_failures: Annotated[
         bool, Option("--allow-failures", help="With --update: record failing bots too.")
     ] = False,
@@ -42,29 +52,31 @@ def check(
 ) -> None:
     """Fail if any bot plays worse than in the baseline.
 
-    Example: arena check -s my_bot.py -v moo --baseline baseline.json --update
+    Example: arena check -s my_bot.py -v moo --update
     """
     from arena.gate import api, output
-    from arena.gate.check import Refused
     from arena.gate.pages import Pages
+    from arena.gate.recording import Refused
     from arena.report.printing import say
     from arena.store.records import as_json
     from arena.support.text import count
 
+    path = baseline or find_project().baseline
     if history:
         if update or tournament or junit or markdown:
             raise InputError("--history only reads the baseline. It takes -s, -v and --json.")
-        _show_history(baseline, strategies or [], variants or [], json)
+        _show_history(path, strategies or [], variants or [], json)
         return
     pages = Pages(junit, markdown)
     try:
         with pages.kept_current():
             found = api.check(
-                baseline,
+                path,
                 tournament,
                 strategies=strategies or (),
                 variants=variants or (),
                 update=update,
+                replace=replace,
                 allow_failures=allow_failures,
                 tolerance=tolerance,
                 max_slowdown=max_slowdown,
@@ -77,12 +89,16 @@ def check(
         say(str(refusal), stderr=True, wrap=False)
         raise Exit(1) from None
     if update:
-        conclusion = f"Recorded {count(len(found.findings), 'match', 'matches')} in {baseline}."
+        conclusion = f"Recorded {count(len(found.findings), 'match', 'matches')} in {path}."
     else:
         named = [tournament] if tournament else []
-        for flag, values in (("-s", strategies), ("-v", variants)):
+        for flag, values in (
+            ("-s", strategies),
+            ("-v", variants),
+            ("--baseline", baseline and [str(baseline)]),
+        ):
             named += [word for value in values or () for word in (flag, value)]
-        command = shlex.join(["arena", "check", *named, "--baseline", str(baseline), "--update"])
+        command = shlex.join(["arena", "check", *named, "--update"])
         conclusion = output.conclusion(found.findings, command)
     pages.show(found.findings, conclusion)
     if json:

@@ -8,6 +8,9 @@ from typer import Argument, Option
 
 from arena.api.arguments import SettingArguments, takes_settings
 from arena.engine.settings import LIMITS, SETTINGS
+from arena.support.defaults import DEFAULT_VARIANT
+
+PROJECTS = f"the project's, or {DEFAULT_VARIANT}"
 
 TournamentArgument = Annotated[
     str | None, Argument(help="A tournament file, or a bundled name.", show_default=False)
@@ -18,12 +21,16 @@ Strategies = Annotated[
 ]
 Variants = Annotated[
     list[str] | None,
-    Option(
-        "--variant", "-v", metavar="VARIANT", help="A name, 5x8, or file.toml:name. Repeatable."
-    ),
+    Option("--variant", "-v", metavar="VARIANT", help="A name, 5x8, or file.toml. Repeatable."),
 ]
 VariantOption = Annotated[
-    str, Option("--variant", "-v", metavar="VARIANT", help="A name, 5x8, or file.toml:name.")
+    str | None,
+    Option(
+        "--variant",
+        "-v",
+        metavar="VARIANT",
+        help=f"A name, 5x8, or file.toml. Default: {PROJECTS}.",
+    ),
 ]
 BotArgument = Annotated[
     str, Argument(help="A name, file.py, file.py:name, a program, or file.toml:name.")

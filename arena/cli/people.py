@@ -5,16 +5,17 @@ from typing import Annotated
 from typer import Option
 
 from arena.cli import options
-from arena.support.defaults import DEFAULT_LEVEL, DEFAULT_VARIANT
+from arena.support.defaults import DEFAULT_LEVEL
 from arena.support.errors import InputError
 from arena.support.names import choose
+from arena.tournament.project import default_variants
 
 
 def play(
     mode: Annotated[
         str, Option("--mode", "-m", metavar="MODE", help="solo, versus, race, demo or mind.")
     ] = "solo",
-    variant: options.VariantOption = DEFAULT_VARIANT,
+    variant: options.VariantOption = None,
     level: Annotated[
         str | None,
         Option(
@@ -69,7 +70,17 @@ def play(
     level = DEFAULT_LEVEL if level is None else choose(level, bots.LEVELS, "level")
     code = code_of_locale() if lang is None else choose(lang, LANGUAGES, "language")
     choices = Choices(
-        mode, variant, level, bot, secret, tries, seed, review, move_time, sandbox, maker
+        mode,
+        variant or default_variants()[0],
+        level,
+        bot,
+        secret,
+        tries,
+        seed,
+        review,
+        move_time,
+        sandbox,
+        maker,
     )
     terminal.play(choices, language(code))
 

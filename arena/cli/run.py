@@ -48,11 +48,7 @@ def run(
         with runs.dry_run(request, out, resume, jobs, cluster) as plan:
             print_entrants(plan, json)
         return
-    try:
-        results = runs.run_request(request, out, resume, jobs, cluster)
-    except KeyboardInterrupt:
-        say("Interrupted. Finished matches are kept: go on with --resume.", stderr=True)
-        raise
+    results = runs.run_request(request, out, resume, jobs, cluster)
     if json:
         sys.stdout.write(as_json(results.rows))
     else:

@@ -11,6 +11,7 @@ from arena.cli import options
 from arena.cli.trees import After, FormatOption
 from arena.support.defaults import SOLVE_MEMORY_MB
 from arena.support.errors import InputError
+from arena.tournament.project import find_project
 
 
 def solve(
@@ -61,7 +62,7 @@ def solve(
     from arena.report.solution import print_figures
     from arena.support import files
 
-    named = variant or variant_flag
+    named = variant or variant_flag or next(iter(find_project().variants), None)
     if not named or (variant and variant_flag):
         raise InputError("Name one variant to solve, as in: arena solve mastermind")
     name, game = starting_position(named, after or ())

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from arena.cli import options
 from arena.support.errors import InputError
+from arena.tournament.project import default_variants
 
 After = Annotated[
     list[str] | None,
@@ -21,7 +22,7 @@ FormatOption = Annotated[
 
 def verify(
     file: Annotated[Path, Argument(help="A tree file: one game a line, or Irving's notation.")],
-    variant: options.VariantOption,
+    variant: options.VariantOption = None,
     after: After = None,
     json: options.Json = False,
 ) -> None:
@@ -35,7 +36,7 @@ def verify(
     from arena.report.printing import say
     from arena.report.solution import print_figures
 
-    name, game = starting_position(variant, after or ())
+    name, game = starting_position(variant or default_variants()[0], after or ())
     try:
         tree = read_tree(file, game)
     except TreeError as error:

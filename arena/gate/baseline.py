@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from arena.analysis.scores import move_counts
+from arena.engine.settings import CHOOSE_THE_GAMES
 from arena.game.games import Games
 from arena.gate.decisions import pack_decisions, unpack_decisions
 from arena.store.records import Row, StoredRequest, as_json, read_json
@@ -48,6 +49,13 @@ class Baseline(BaseModel):
     request: StoredRequest
     rules: dict[str, dict[str, Any]]
     matches: list[RecordedMatch]
+
+    def changed_setting(self, request: Request) -> str | None:
+        """Return a recorded setting, as `seed = 0`, under which the request plays other games."""
+        for name in CHOOSE_THE_GAMES:
+            if request.flags.get(name, was := self.request.flags.get(name)) != was:
+                return f"{name} = {was}"
+        return None
 
 
 def moves_of(results: Results, row: Row) -> NDArray[np.uint16]:

@@ -8,6 +8,8 @@ from collections import Counter
 
 import numpy as np
 
+from arena.store.results import Results
+
 _REPEATS = 5
 
 
@@ -28,3 +30,9 @@ def calibration_seconds() -> float:
         _work()
         tries.append(time.thread_time() - started)
     return min(tries)
+
+
+def relative_cpu(results: Results) -> dict[tuple[str, str], float]:
+    """Return each match's CPU time in calibration units. Less than one is noise: it counts as 1."""
+    unit = calibration_seconds()
+    return {(r.strategy, r.variant): max(1.0, round(r.cpu_seconds / unit, 1)) for r in results.rows}

@@ -19,7 +19,10 @@ class WorseGames(NamedTuple):
     newly_failed: bool  # whether any that was solved is now failed
 
 
-def worse_games(old: RecordedMatch, new: Row, results: Results) -> WorseGames | None:
+def worse_games(
+    old: RecordedMatch, new: Row, results: Results, past_worst: bool = False
+) -> WorseGames | None:
+    """Return the games that got worse: with `past_worst`, those beyond the old worst case."""
     packed, now = unpack(old), moves_of(results, new)
     if packed is None or not now.size or len(packed) % now.shape[1]:
         return None
@@ -27,6 +30,8 @@ def worse_games(old: RecordedMatch, new: Row, results: Results) -> WorseGames | 
     now = now[: len(before)]
     failed = (before > 0) & (now == 0)
     rise = np.where(failed, 1 << 16, np.where(before > 0, now - before, 0))
+    if past_worst:
+        rise = np.where(now > (old.worst or 0), now, 0)
     worse = np.argwhere(rise > 0)
     if not len(worse):
         return None
@@ -39,8 +44,9 @@ def worse_games(old: RecordedMatch, new: Row, results: Results) -> WorseGames | 
     )
     more = ", ..." if len(worse) > len(named) else ""
     trial, at = named[0]
+    what = f"Over {old.worst} moves" if past_worst else "Worse"
     return WorseGames(
-        f"Worse in {count(len(worse), 'game')}: {listed}{more}",
+        f"{what} in {count(len(worse), 'game')}: {listed}{more}",
         results.replay_command(new.strategy, new.variant, secrets[at], trial),
         bool(failed.any()),
     )

@@ -123,7 +123,11 @@ def _compare(
         if more_solved > 0:
             finding.improved = not problems  # and a mean over other games can't be compared
         elif old.reproducible and old.solved:
-            _compare_exactly(finding, old, new, strictness)
+            _compare_mean(finding, old, new, strictness.tolerance)
+            only_the_worst_case = not problems
+            _compare_worst(finding, old, new, strictness.ignore_worst)
+            if problems and only_the_worst_case:
+                worse = worse_games(old, new, results, past_worst=True)
         elif old.status == "ok":
             means = list(moves_of(results, new).mean(axis=1))
             _compare_statistically(finding, old, means, strictness.tolerance)
@@ -135,10 +139,8 @@ def _compare(
         finding.replay = finding.replay or worse.replay
 
 
-def _compare_exactly(
-    finding: Finding, old: RecordedMatch, new: Row, strictness: Strictness
-) -> None:
-    before, now, tolerance = old.total / old.solved, new.total / new.solved, strictness.tolerance
+def _compare_mean(finding: Finding, old: RecordedMatch, new: Row, tolerance: float) -> None:
+    before, now = old.total / old.solved, new.total / new.solved
     if now > before + tolerance + 1e-12:
         allowed = f", more than the tolerance of {tolerance:g}" if tolerance else ""
         finding.problems.append(
@@ -149,12 +151,20 @@ def _compare_exactly(
         )
     elif now > before:
         finding.notes.append(f"The mean rose by {now - before:.4f}, within the tolerance.")
+    finding.improved = now < before and not finding.problems
+
+
+def _compare_worst(finding: Finding, old: RecordedMatch, new: Row, ignored: bool) -> None:
+    before, now = old.total / old.solved, new.total / new.solved
     longer = (new.worst or 0) - (old.worst or 0)
     if longer > 0:
-        remarks = finding.notes if strictness.ignore_worst else finding.problems
+        remarks = finding.notes if ignored else finding.problems
         remarks.append(f"The worst case rose from {old.worst} to {new.worst}.")
-    shorter = now == before and longer < 0 and not strictness.ignore_worst
-    finding.improved = not finding.problems and (now < before or shorter)
+        if now < before:
+            advice = "" if ignored else " To gate the mean alone, give --ignore-worst."
+            finding.notes.append(f"The mean fell from {before:.4f} to {now:.4f}.{advice}")
+    shorter = now == before and longer < 0 and not ignored
+    finding.improved = (finding.improved or shorter) and not finding.problems
 
 
 def _compare_statistically(

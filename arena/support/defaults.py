@@ -1,6 +1,7 @@
 """The defaults that a command shares with its Python form. A match's are in `engine/settings`."""
 
 DEFAULT_VARIANT = "classic"
+DEFAULT_BASELINE = "baseline.json"
 DEFAULT_LEVEL = "medium"  # of the bot that a person meets
 DEFAULT_DUELS = 10_000  # for each pairing in which a side watches its rival
 

@@ -39,6 +39,7 @@ class Plan:
     # Totals from elsewhere, by variant and strategy.
     published: dict[str, dict[str, dict[str, object]]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # for the user, before play starts
+    missing: list[str] = field(default_factory=list)  # why each entrant that is gone is
     tournament: Tournament | None = None
     students: dict[str, Submission] = field(default_factory=dict)  # by strategy
     starter: list[Path] = field(default_factory=list)
@@ -105,7 +106,8 @@ def planned(
         workers.require([*bots, *makers])
         name = "default" if request.names_nothing else "run"
         plan = Plan(name, bots, variants, settings, workers, tournament=tournament, makers=makers)
-        plan.notes = [*missing, *found.missing, *_notes(variants)]
+        plan.missing = [*missing, *found.missing]
+        plan.notes = [*plan.missing, *_notes(variants)]
         if room:
             students = [bot.name for bot in bots if bot.student is not None]
             plan.students = dict(zip(students, room.found.submissions, strict=True))

@@ -118,7 +118,7 @@ class Request:
             self,
             tournament=self.tournament if file in (None, *bundled().values()) else moved(file),
             strategies=tuple(moved(spec, installed().strategies) for spec in self.strategies),
-            variants=tuple(moved(s) if ".toml:" in str(s).lower() else s for s in self.variants),
+            variants=tuple(moved(s) if ".toml" in str(s).lower() else s for s in self.variants),
             makers=tuple(moved(spec, installed().makers) for spec in self.makers),
             submissions=moved(self.submissions),
             more_submissions=tuple(map(moved, self.more_submissions)),
@@ -143,14 +143,6 @@ class Request:
         fields["more_submissions"] = tuple(stored.more_submissions)
         fields["sandbox"] = stored.sandbox or None
         return cls(**fields, base=files.absolute(holder))
-
-    def continuing(self, earlier: Self) -> Self:
-        """This request, with whatever it leaves open taken from an earlier one."""
-        named = earlier if self.names_nothing else self
-        flags = {**earlier.flags, **self.flags}
-        return replace(
-            named, flags=flags, sandbox=earlier.sandbox if self.sandbox is None else self.sandbox
-        )
 
 
 def local_file(name: str, base: Path) -> Path | None:

@@ -177,15 +177,17 @@ class TopTable(SettingsTable):
     grading: GradingTable | None = None
 
 
-def validated(model: type[Model], data: Mapping[str, Any], prefix: str) -> Model:
-    """The model, or one message on the first thing that is wrong."""
+def validated(
+    model: type[Model], data: Mapping[str, Any], prefix: str, whole: str = "the file"
+) -> Model:
+    """Return the model, or raise one message on the first thing that is wrong."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
     place = [str(part) for part in first["loc"] if not isinstance(part, int)]
     if first["type"] == "value_error":
-        table = f"[{'.'.join(place)}]" if place else "the file"
+        table = f"[{'.'.join(place)}]" if place else whole
         raise InputError(f"{prefix}{table} {first['ctx']['error']}")
     table = f"[{'.'.join(place[:-1])}] " if len(place) > 1 else ""
     if first["type"] == "missing":

@@ -84,7 +84,7 @@ def test_a_new_crash_fails_and_is_not_recorded_unless_told(cli, recorded):
 
 def test_a_bot_that_is_gone_fails(cli, recorded):
     recorded("-s", bots.function("bot"), "-s", "first-fit", "-v", "2x2")
-    assert cli(*CHECK, "-s", "first-fit").code == 1
+    assert cli(*CHECK, "-s", "first-fit").code == 0
     Path("bot.py").unlink()
     ran = cli(*CHECK)
     assert ran.code == 1 and "The bot is gone" in ran.out
@@ -108,7 +108,10 @@ def test_an_update_keeps_whichever_of_bots_and_variants_is_not_named(cli, record
     advice = cli(*CHECK, "-v", "2x2", "-v", "2x3").out.partition("To record them: arena ")[2]
     assert cli(*shlex.split(advice)).code == 0
     assert matches() == [("bot", "2x2"), ("bot", "2x3")]
-    assert "No longer in the baseline: bot on 2x2 and bot on 2x3" in recorded("-s", "first-fit").out
+    assert (
+        "Dropped from the baseline: bot on 2x2 and bot on 2x3"
+        in recorded("-s", "first-fit", "--replace").out
+    )
     assert matches() == [("first-fit", "2x2"), ("first-fit", "2x3")]
 
 
@@ -178,10 +181,10 @@ def test_a_baseline_saved_on_windows_passes(cli, write, recorded):
 
 def test_speed_is_gated_only_on_request(cli, recorded, monkeypatch):
     # The unit is set, so that nothing here depends on how long anything takes.
-    monkeypatch.setattr("arena.gate.check.calibration_seconds", lambda: 1000)
+    monkeypatch.setattr("arena.gate.calibration.calibration_seconds", lambda: 1000)
     recorded("-s", bots.function("bot"), "-v", "2x2")
     assert cli(*CHECK, "--max-slowdown", 20).code == 0
-    monkeypatch.setattr("arena.gate.check.calibration_seconds", lambda: 1e-9)
+    monkeypatch.setattr("arena.gate.calibration.calibration_seconds", lambda: 1e-9)
     assert cli(*CHECK).code == 0
     ran = cli(*CHECK, "--max-slowdown", 20)
     assert ran.code == 1 and "times the CPU time" in ran.out
