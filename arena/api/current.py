@@ -8,7 +8,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from arena.api.runs import continued, play_unstored
+from arena.api.runs import completed, play_unstored
 from arena.engine.settings import CHOOSE_THE_GAMES
 from arena.game.rules import Rules
 from arena.store import folder as run_folder
@@ -50,7 +50,7 @@ def current_results(request: Request, jobs: int | None) -> tuple[Results, str, s
         return _played(replace(request, strategies=specs), jobs, folder)
     # A student's work is found as a resume would find it, through the class's exports.
     added = replace(request, strategies=tuple(spec for key, spec in pairs if not key))
-    whole = replace(continued(added, folder)[1], variants=request.variants, adds_variants=False)
+    whole = replace(completed(added, folder)[1], variants=request.variants, adds_variants=False)
     left_out = frozenset(run.record.bots.keys() - {*keys})
     results, a, b = _played(whole, jobs, folder, left_out)
     return (results, b, a) if b == keys[0] or a == keys[1] else (results, a, b)

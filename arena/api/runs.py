@@ -82,7 +82,7 @@ def run_request(
             held.enter_context(locked(folder))
         elif folder:
             run_folder.check_unused(folder)
-        earlier, request = _continued(request, folder, resume)
+        earlier, request = completed(request, folder if resume else None)
         with planned(request, jobs, cluster, hides_sample=True) as plan:
             plan.notes += resuming.losses(earlier, plan) if earlier else []
             _check_meetings(plan, request)
@@ -148,7 +148,7 @@ def dry_run(
 ) -> Iterator[Plan]:
     """The plan that `run_request` would play. Nothing is stored."""
     folder = _folder(folder, resume)
-    earlier, request = _continued(request, folder, resume and _has_a_run(folder))
+    earlier, request = completed(request, folder if resume and _has_a_run(folder) else None)
     with planned(request, jobs, cluster) as plan:
         _print_notes([*plan.notes, *(resuming.losses(earlier, plan) if earlier else ())])
         yield plan
@@ -162,10 +162,9 @@ def _has_a_run(folder: Path | None) -> bool:
     return folder is not None and files.is_file(folder / run_folder.RECORD)
 
 
-def _continued(
-    request: Request, folder: Path | None, resume: bool
-) -> tuple[RunRecord | None, Request]:
-    if not (folder and resume):
+def completed(request: Request, folder: Path | None) -> tuple[RunRecord | None, Request]:
+    """Return the run to resume, if any, and the request with what that or the project adds."""
+    if folder is None:
         return None, with_project_variants(request)
     earlier = run_folder.read_record(folder)
     request = replace(request, sample_secret=request.sample_secret or earlier.sample_secret)

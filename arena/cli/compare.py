@@ -69,7 +69,7 @@ def compare(
         else:
             request = Request.of(None, [a, b], variants, **settings)
             results, a, b = current_results(request, jobs)
-            variants = None if results.folder is None else variants
+            variants = variants if results.folder else None  # a new plan has no others
         comparisons = compare_strategies(results, a, b, variants or [], time, job_count(jobs))
         if json:
             sys.stdout.write(as_json([asdict(comparison) for comparison in comparisons]))

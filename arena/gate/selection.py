@@ -51,7 +51,8 @@ def selected(
             plan.variants = [each for each in plan.variants if each.name in variant_names]
         bots = bot_names or [bot.name for bot in plan.bots]
         variants = variant_names or [each.name for each in plan.variants]
-        chosen, rest = [], []
+        chosen: list[RecordedMatch] = []
+        rest: list[RecordedMatch] = []
         for match in baseline.matches:
             is_chosen = (all_bots or match.strategy in bots) and (
                 not asked.variants or match.variant in variants

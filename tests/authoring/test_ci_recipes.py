@@ -32,6 +32,12 @@ def test_the_actions_are_current_and_come_before_any_command(steps):
     assert [step.get("uses") for step in steps[:3]] == ACTIONS
 
 
+def test_a_pull_request_from_a_fork_can_install_arena(steps):
+    # GitHub gives it empty strings for the repository's variables and secrets.
+    assert "$ARENA_SOURCE" in steps[3]["run"].replace("{", "")
+    assert not re.search(r"\b(vars|secrets)\.", str(steps))
+
+
 def test_github_keeps_the_folder_that_arena_compiles_into(steps, monkeypatch):
     for variable in ("ARENA_CACHE", "XDG_CACHE_HOME"):
         monkeypatch.delenv(variable, raising=False)

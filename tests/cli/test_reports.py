@@ -73,7 +73,7 @@ def test_a_run_does_not_differ_from_itself(cli):
         ("compare first-fit", "Name two strategies"),
         ("compare a b --runs results/one results/one", "Name two strategies"),
         ("compare first-fit nobody", 'no strategy "nobody"'),
-        ("compare first-fit random-fit -v moo", 'no variant "moo"'),
+        ("compare first-fit random-fit -v moo --run results/one", 'no variant "moo"'),
     ],
 )
 def test_bad_input_gets_one_message(cli, arguments, message):

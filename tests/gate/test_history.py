@@ -30,7 +30,7 @@ def test_each_change_of_score_is_listed_through_renames_and_damage(cli, git, wri
 
     def record(tree, name, *flags):
         bots = ("-s", write("bot.tree", tree), "-v", "2x2", *flags)
-        assert cli("check", "--baseline", name, "--update", *bots).code == 0
+        assert cli("check", "--baseline", name, "--update", "--replace", *bots).code == 0
 
     git("init")
     record(DEEP, "ci/старый.json")
