@@ -16,6 +16,7 @@ import typer.main
 import arena
 from arena.cli.commands import application
 from arena.plugins.decorator import Strategy
+from arena.tournament.project import find_project
 from tests.docs.manual import PAGES, blocks_of, prose_of
 
 RUN = {"python", "toml", "sh", "console"}
@@ -65,7 +66,8 @@ def try_file(arena_match, tmp_path_factory):
 
     def try_it(name, text):
         if name == "pyproject.toml":
-            assert tomllib.loads(text)["project"]["entry-points"]["arena"]
+            tables = tomllib.loads(text)
+            assert find_project().variants or tables["project"]["entry-points"]["arena"]
         elif name.endswith(".toml"):
             play(name, sample=10)
         elif name.startswith("test_"):

@@ -22,13 +22,13 @@ class Chat:
         return self.secret if self.secret in secrets else secrets[-1]
 
     def __call__(self, text, locale="en"):
-        """Each letter is sent ten seconds after the last."""
+        """Each message is sent ten seconds after the last."""
         self.count += 1
         store, seat = self.blocking_calls.store, Seat(1, 1)
-        letter = IncomingMessage(self.count, 1, 1, 1, None, True, locale, 10 * self.count, text)
-        store.receive([letter], 0)
-        talk = conversation.Conversation(letter, store.player(seat), self.blocking_calls)
-        store.answer(seat, letter, reply := asyncio.run(talk.reply()))
+        message = IncomingMessage(self.count, 1, 1, 1, None, True, locale, 10 * self.count, text)
+        store.receive([message], 0)
+        talk = conversation.Conversation(message, store.player(seat), self.blocking_calls)
+        store.answer(seat, message, reply := asyncio.run(talk.reply()))
         return reply.text
 
 

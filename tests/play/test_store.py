@@ -31,7 +31,7 @@ WON = FinishedGame("repeats", None, Result.WIN, 7, 1)
 DAY = 24 * 3600
 
 
-def letter(update_id, text="1234", chat=SEAT.chat_id):
+def message(update_id, text="1234", chat=SEAT.chat_id):
     return IncomingMessage(update_id, chat, SEAT.user_id, 5, None, False, "ru", 2**33, text)
 
 
@@ -57,14 +57,14 @@ def test_a_game_of_any_length_survives_reopening(store, connect, database):
     rival = BotGame("entropy", "боёк", ["роза", "боёк"])
     contest = Contest(bundled("words-ru"), "боёк", rival, guesses=["роза"] * 9000, hints=[0, 3])
     player = Player("words-ru", "ru", contest, 2**33)
-    store.receive([letter(1)], 0)
-    store.answer(SEAT, letter(1), Reply("роза 1Б 0К 🐮", player))
-    assert Store(connect(database)).pending(SEAT, letter(1)) == (player, "роза 1Б 0К 🐮")
+    store.receive([message(1)], 0)
+    store.answer(SEAT, message(1), Reply("роза 1Б 0К 🐮", player))
+    assert Store(connect(database)).pending(SEAT, message(1)) == (player, "роза 1Б 0К 🐮")
     assert store.player(Seat(SEAT.chat_id, 1)) == Player()
 
 
 def test_unfinished_letters_come_back_whole_and_in_order(store):
-    first, second, third = letter(90, "'); DROP TABLE x; -- %s 🐂"), letter(91), letter(3, "ёж")
+    first, second, third = message(90, "'); DROP TABLE x; -- %s 🐂"), message(91), message(3, "ёж")
     store.receive([first, second], 10)
     store.receive([third], 11)
     store.finish(second)
@@ -73,11 +73,11 @@ def test_unfinished_letters_come_back_whole_and_in_order(store):
 
 def test_a_letter_has_its_effect_once(store):
     for variant in ("moo", "bagels"):
-        store.receive([letter(1), letter(1)], 0)
-        store.answer(SEAT, letter(1), Reply("Won", Player(variant), [WON]))
-    store.finish(letter(1))
-    store.receive([letter(1)], DAY)
-    assert store.pending(SEAT, letter(1)) is None
+        store.receive([message(1), message(1)], 0)
+        store.answer(SEAT, message(1), Reply("Won", Player(variant), [WON]))
+    store.finish(message(1))
+    store.receive([message(1)], DAY)
+    assert store.pending(SEAT, message(1)) is None
     assert store.player(SEAT).variant == "moo"
     assert store.scores(SEAT.user_id, "repeats") == [WON]
     assert store.scores(SEAT.user_id, "moo") == store.scores(1, "repeats") == []
@@ -85,14 +85,14 @@ def test_a_letter_has_its_effect_once(store):
 
 def test_a_state_may_be_saved_unchanged(store):
     for update_id in (1, 2):
-        store.receive([letter(update_id)], 0)
-        store.answer(SEAT, letter(update_id), Reply("The rules", Player("moo")))
-    assert store.pending(SEAT, letter(2)) == (Player("moo"), "The rules")
+        store.receive([message(update_id)], 0)
+        store.answer(SEAT, message(update_id), Reply("The rules", Player("moo")))
+    assert store.pending(SEAT, message(2)) == (Player("moo"), "The rules")
 
 
 def test_a_failed_save_leaves_no_half_of_a_move(connect, database):
     store = Store(engine := connect(database))
-    store.receive([letter(1)], 0)
+    store.receive([message(1)], 0)
 
     @event.listens_for(engine, "before_cursor_execute")
     def fail_at_the_score(connection, cursor, statement, *rest):
@@ -100,19 +100,19 @@ def test_a_failed_save_leaves_no_half_of_a_move(connect, database):
             raise OSError
 
     with pytest.raises(OSError):
-        store.answer(SEAT, letter(1), Reply("Won", Player("moo"), [WON]))
-    assert store.pending(SEAT, letter(1)) == (Player(), None)
+        store.answer(SEAT, message(1), Reply("Won", Player("moo"), [WON]))
+    assert store.pending(SEAT, message(1)) == (Player(), None)
 
 
 def test_an_id_may_be_used_again_after_a_week(store):
-    store.receive([letter(1), letter(2)], 0)
-    store.finish(letter(1))
-    store.receive([letter(1, "5678")], 7 * DAY)
-    assert store.unfinished() == [(SEAT, letter(2)), (SEAT, letter(1, "5678"))]
+    store.receive([message(1), message(2)], 0)
+    store.finish(message(1))
+    store.receive([message(1, "5678")], 7 * DAY)
+    assert store.unfinished() == [(SEAT, message(2)), (SEAT, message(1, "5678"))]
 
 
 def test_a_supergroup_keeps_its_groups_seats(store):
-    moved, later = Migration(SEAT.chat_id, -5), letter(1, chat=-5)
+    moved, later = Migration(SEAT.chat_id, -5), message(1, chat=-5)
     assert store.receive([moved, moved, later], 0) == [(SEAT, later)]
 
 
@@ -133,8 +133,8 @@ def test_a_connection_lost_in_mid_transaction_is_made_again(connect, mariadb, ma
         mariadb.query(f"KILL {cursor.connection.thread_id()}")
 
     with BlockingCalls(store) as blocking_calls:
-        asyncio.run(blocking_calls.stored(store.receive, [letter(1)], 0))
-    assert store.unfinished() == [(SEAT, letter(1))]
+        asyncio.run(blocking_calls.stored(store.receive, [message(1)], 0))
+    assert store.unfinished() == [(SEAT, message(1))]
     assert "trying again" in caplog.text
 
 
@@ -147,11 +147,11 @@ def test_a_frozen_server_is_given_up_on_and_tried_again(
     with BlockingCalls(store) as blocking_calls, ThreadPoolExecutor() as thread:
         with frozen():
             saving = thread.submit(
-                asyncio.run, blocking_calls.stored(store.receive, [letter(1)], 0)
+                asyncio.run, blocking_calls.stored(store.receive, [message(1)], 0)
             )
             until(lambda: "trying again" in caplog.text)
         saving.result()
-    assert store.unfinished() == [(SEAT, letter(1))]
+    assert store.unfinished() == [(SEAT, message(1))]
 
 
 @pytest.mark.slow

@@ -133,30 +133,30 @@ class Client:
         news = []
         for update in (each for each in updates if "message" in each):
             try:
-                message = Message.model_validate(update["message"])
+                parsed = Message.model_validate(update["message"])
             except ValidationError:
                 log.warning("Update %s is unreadable, and was skipped.", update["update_id"])
             else:
-                news.append(understood(update["update_id"], message, me))
+                news.append(understood(update["update_id"], parsed, me))
         return [item for item in news if item is not None]
 
-    async def send(self, letter: IncomingMessage, text: str) -> None:
+    async def send(self, message: IncomingMessage, text: str) -> None:
         """Reply in plain text, or give up if the chat won't have it."""
-        quote = ReplyParameters(message_id=letter.message_id, allow_sending_without_reply=True)
+        quote = ReplyParameters(message_id=message.message_id, allow_sending_without_reply=True)
         try:
             for piece in pieces(text):
-                message = SendMessage(
-                    chat_id=letter.chat_id,
-                    message_thread_id=letter.thread_id,
+                request = SendMessage(
+                    chat_id=message.chat_id,
+                    message_thread_id=message.thread_id,
                     text=piece,
                     link_preview_options=LinkPreviewOptions(is_disabled=True),
-                    reply_parameters=None if letter.private else quote,
+                    reply_parameters=None if message.private else quote,
                 )
-                await self._deliver(message)
+                await self._deliver(request)
         except exceptions.TelegramUnauthorizedError:
             raise InputError("The Bot API server no longer accepts TELEGRAM_BOT_TOKEN.") from None
         except exceptions.TelegramAPIError as error:  # the bot was blocked, or the chat is gone
-            log.info("No reply to chat %s: %s", letter.chat_id, error.message)
+            log.info("No reply to chat %s: %s", message.chat_id, error.message)
 
     async def _deliver(self, message: SendMessage) -> None:
         try:

@@ -1,4 +1,4 @@
-"""What the bot does with a letter. Nothing here sends or saves: it returns a `Reply`."""
+"""What the bot does with a message. Nothing here sends or saves: it returns a `Reply`."""
 
 import random
 from collections import Counter
@@ -24,12 +24,12 @@ _chance = random.SystemRandom()
 
 
 class Conversation:
-    """One letter and its reply."""
+    """One message and its reply."""
 
     def __init__(
-        self, letter: IncomingMessage, player: Player, blocking_calls: BlockingCalls
+        self, message: IncomingMessage, player: Player, blocking_calls: BlockingCalls
     ) -> None:
-        self._letter = letter
+        self._message = message
         self._player = player
         self._blocking_calls = blocking_calls
         self._paragraphs: list[str] = []
@@ -37,7 +37,7 @@ class Conversation:
 
     @property
     def _words(self) -> Language:
-        return language(self._player.language or code_of(self._letter.locale))
+        return language(self._player.language or code_of(self._message.locale))
 
     @property
     def _rules(self) -> Rules:
@@ -47,7 +47,7 @@ class Conversation:
         self._paragraphs.append("\n".join(lines))
 
     async def reply(self) -> Reply:
-        text = self._letter.text
+        text = self._message.text
         command, _, argument = text[1:].partition(" ") if text[:1] == "/" else ("guess", "", text)
         command = ALIASES.get(command, command)
         if not text:
@@ -125,7 +125,7 @@ class Conversation:
     async def _on_stats(self, _: str) -> None:
         blocking_calls, variant, words = self._blocking_calls, self._player.variant, self._words
         scores = await blocking_calls.stored(
-            blocking_calls.store.scores, self._letter.user_id, variant
+            blocking_calls.store.scores, self._message.user_id, variant
         )
         means = await blocking_calls.means(variant)
         self._say(words("stats.title", variant=variant), *_statistics(words, scores))
@@ -138,7 +138,7 @@ class Conversation:
 
     async def _on_help(self, _: str) -> None:
         words = self._words
-        self._say(words("chat.welcome"), *([] if self._letter.private else [words("chat.group")]))
+        self._say(words("chat.welcome"), *([] if self._message.private else [words("chat.group")]))
         await self._on_rules("")
         self._say(*(f"/{name} — {words(f'command.{name}')}" for name in MENU))
         if self._player.contest is None:
@@ -146,7 +146,7 @@ class Conversation:
 
     def _begin(self) -> Contest:
         self._player.contest = Contest(self._rules, _chance.choice(self._rules.secrets))
-        self._player.started = self._letter.sent
+        self._player.started = self._message.sent
         return self._player.contest
 
     def _announce(self) -> None:
@@ -161,7 +161,7 @@ class Conversation:
 
     def _close(self, contest: Contest) -> None:
         assert contest.result is not None
-        self._say(*self._words.ending(contest, self._letter.sent - self._player.started))
+        self._say(*self._words.ending(contest, self._message.sent - self._player.started))
         self._player.contest = None
         if contest.moves:
             rival = contest.rival.name if contest.rival else None

@@ -59,7 +59,7 @@ class FinishedGame(NamedTuple):
 
 @dataclass
 class Reply:
-    """All that a letter brings about. It is stored in one transaction."""
+    """All that a message brings about. It is stored in one transaction."""
 
     text: str
     player: Player

@@ -65,8 +65,8 @@ scores = _table(
     Column("moves", Integer, nullable=False),
     Column("hints", Integer, nullable=False),
 )
-# A letter is received, then has a reply, and is done once that is sent.
-letters = _table(
+# A message is received, then has a reply, and is done once that is sent.
+messages = _table(
     "letters",
     _id("update_id", primary_key=True),
     _id("chat_id"),

@@ -1,4 +1,4 @@
-"""Games, scores and letters in the database.
+"""Games, scores and messages in the database.
 
 Each method is one transaction, and may be repeated: after a kill or a lost connection nobody
 knows whether it took effect.
@@ -21,7 +21,7 @@ from arena.play.telegram.records import (
     Reply,
     Seat,
 )
-from arena.play.telegram.schema import letters, migrations, players, scores
+from arena.play.telegram.schema import messages, migrations, players, scores
 
 # Telegram keeps an update for a day, and after a silent week it may use the id again.
 REMEMBERED_SECONDS = 3 * 24 * 3600
@@ -39,44 +39,44 @@ class Store:
     def receive(
         self, news: Sequence[IncomingMessage | Migration], now: int
     ) -> list[tuple[Seat, IncomingMessage]]:
-        """Keep what is new. The letters come back with their seats, whether new or not."""
+        """Keep what is new. The messages come back with their seats, whether new or not."""
         seated = []
         with self._engine.begin() as db:
-            old = letters.c.received < now - REMEMBERED_SECONDS
-            db.execute(letters.delete().where(old, letters.c.done))
+            old = messages.c.received < now - REMEMBERED_SECONDS
+            db.execute(messages.delete().where(old, messages.c.done))
             for item in news:
                 if isinstance(item, Migration):
                     db.execute(migrations.delete().where(migrations.c.new_id == item.new_id))
                     db.execute(migrations.insert(), item._asdict())
                     continue
-                if db.scalar(select(letters.c.done).where(_is(item))) is None:
-                    db.execute(letters.insert(), asdict(item) | {"received": now})
+                if db.scalar(select(messages.c.done).where(_is(item))) is None:
+                    db.execute(messages.insert(), asdict(item) | {"received": now})
                 seated.append((_seat(db, item), item))
         return seated
 
     def unfinished(self) -> list[tuple[Seat, IncomingMessage]]:
-        """The letters that an earlier process left, in order."""
-        query = select(*(letters.c[each.name] for each in fields(IncomingMessage))).where(
-            ~letters.c.done
+        """The messages that an earlier process left, in order."""
+        query = select(*(messages.c[each.name] for each in fields(IncomingMessage))).where(
+            ~messages.c.done
         )
         with self._engine.begin() as db:
-            rows = db.execute(query.order_by(letters.c.received, letters.c.update_id)).all()
+            rows = db.execute(query.order_by(messages.c.received, messages.c.update_id)).all()
             return [
-                (_seat(db, letter), letter) for letter in (IncomingMessage(*row) for row in rows)
+                (_seat(db, message), message) for message in (IncomingMessage(*row) for row in rows)
             ]
 
-    def pending(self, seat: Seat, letter: IncomingMessage) -> Pending | None:
-        """Where a letter stands; None if it is done."""
+    def pending(self, seat: Seat, message: IncomingMessage) -> Pending | None:
+        """Where a message stands; None if it is done."""
         with self._engine.begin() as db:
-            row = db.execute(select(letters.c.reply).where(_is(letter), ~letters.c.done)).first()
+            row = db.execute(select(messages.c.reply).where(_is(message), ~messages.c.done)).first()
             return None if row is None else Pending(_player(db, seat), row.reply)
 
     def player(self, seat: Seat) -> Player:
         with self._engine.begin() as db:
             return _player(db, seat)
 
-    def answer(self, seat: Seat, letter: IncomingMessage, reply: Reply) -> None:
-        """Make the move and note its reply together, unless the letter has had its effect."""
+    def answer(self, seat: Seat, message: IncomingMessage, reply: Reply) -> None:
+        """Make the move and note its reply together, unless the message has had its effect."""
         player = reply.player
         state = {
             "variant": player.variant,
@@ -84,7 +84,7 @@ class Store:
             "contest": _encoded(player.contest) if player.contest else None,
             "started": player.started,
         }
-        unanswered = letters.update().where(_is(letter), letters.c.reply.is_(None))
+        unanswered = messages.update().where(_is(message), messages.c.reply.is_(None))
         with self._engine.begin() as db:
             if not db.execute(unanswered, {"reply": reply.text}).rowcount:
                 return
@@ -94,10 +94,12 @@ class Store:
                 row = score._asdict() | {"result": score.result.value, "user_id": seat.user_id}
                 db.execute(scores.insert(), row)
 
-    def finish(self, letter: IncomingMessage) -> None:
+    def finish(self, message: IncomingMessage) -> None:
         """Forget what was said, and remember only that it was."""
         with self._engine.begin() as db:
-            db.execute(letters.update().where(_is(letter)), {"done": True, "text": "", "reply": ""})
+            db.execute(
+                messages.update().where(_is(message)), {"done": True, "text": "", "reply": ""}
+            )
 
     def scores(self, user_id: int, variant: str) -> list[FinishedGame]:
         """A person's games in all chats."""
@@ -109,18 +111,18 @@ class Store:
             ]
 
 
-def _is(letter: IncomingMessage) -> ColumnElement[bool]:
-    return letters.c.update_id == letter.update_id
+def _is(message: IncomingMessage) -> ColumnElement[bool]:
+    return messages.c.update_id == message.update_id
 
 
 def _sits_at(seat: Seat) -> ColumnElement[bool]:
     return (players.c.chat_id == seat.chat_id) & (players.c.user_id == seat.user_id)
 
 
-def _seat(db: Connection, letter: IncomingMessage) -> Seat:
-    formerly = select(migrations.c.old_id).where(migrations.c.new_id == letter.chat_id)
-    old_id = None if letter.private else db.scalar(formerly)
-    return Seat(old_id or letter.chat_id, letter.user_id)
+def _seat(db: Connection, message: IncomingMessage) -> Seat:
+    formerly = select(migrations.c.old_id).where(migrations.c.new_id == message.chat_id)
+    old_id = None if message.private else db.scalar(formerly)
+    return Seat(old_id or message.chat_id, message.user_id)
 
 
 def _player(db: Connection, seat: Seat) -> Player:
