@@ -1,12 +1,11 @@
-"""The `arena` command. Each command imports what it needs when it runs, so `--help` is quick."""
+"""The `arena` command. Only the module of the command that is called is imported."""
 
-import gc
-import os
 import signal
 import sys
 import threading
 import traceback
 
+from arena.cli.commands import COMMANDS, application
 from arena.cli.streams import outlive_closed_pipes
 from arena.support.errors import InputError
 from arena.support.text import printable
@@ -23,16 +22,9 @@ def _interrupt_again(unraisable: "sys.UnraisableHookArgs") -> None:
 
 
 def program() -> None:
-    """`main`, as the whole of a process. Most commands are mostly start-up, so it trims that."""
-    # Arena does no linear algebra worth a thread, and starting them costs a tenth of a second.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and little garbage, and at the exit none needs collecting.
-    gc.set_threshold(200_000)
+    """Run `main` as the whole of a process."""
     sys.unraisablehook = _interrupt_again
-    try:
-        main()
-    finally:
-        gc.freeze()
+    main()
 
 
 def main() -> None:
@@ -59,6 +51,4 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> None:
     command = arguments[0] if arguments else ""
-    from arena.cli.commands import COMMANDS, application
-
     application([command] if command in COMMANDS else COMMANDS)(prog_name="arena")

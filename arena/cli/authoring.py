@@ -8,8 +8,19 @@ from typing import Annotated, Unpack
 from typer import Argument, Exit, Option
 
 from arena.api.arguments import SettingArguments
+from arena.authoring.checkup import check_up
+from arena.authoring.handed_in import for_one_bot
+from arena.authoring.narrate import print_ending, print_game
+from arena.authoring.replays import game_in_process, stored_game
+from arena.authoring.scaffold import scaffold
 from arena.cli import options
+from arena.game.referee import as_secret
+from arena.report.printing import say
 from arena.support.errors import InputError
+from arena.tournament.plan import planned
+from arena.tournament.project import default_variants, with_project_variants
+from arena.tournament.request import Request
+from arena.tournament.single import play_single
 
 
 def new(
@@ -27,9 +38,6 @@ def new(
 
     Example: arena new my-bot --stateful
     """
-    from arena.authoring.scaffold import scaffold
-    from arena.report.printing import say
-
     if program and (stateful or package):
         raise InputError("--program goes with neither --stateful nor --package.")
     if codemaker and (program or stateful or package):
@@ -65,12 +73,6 @@ def test(
 
     Example: arena test strategies/my_bot.py -v mastermind
     """
-    from arena.authoring.checkup import check_up
-    from arena.authoring.handed_in import for_one_bot
-    from arena.tournament.plan import planned
-    from arena.tournament.project import default_variants, with_project_variants
-    from arena.tournament.request import Request
-
     if tournament and bot.lower().endswith(".toml"):
         bot, tournament = tournament, bot
     if tournament and class_file:
@@ -117,15 +119,6 @@ def replay(
 
     Example: arena replay minimax 3456 -v mastermind
     """
-    from arena.authoring.handed_in import for_one_bot
-    from arena.authoring.narrate import print_ending, print_game
-    from arena.authoring.replays import game_in_process, stored_game
-    from arena.game.referee import as_secret
-    from arena.tournament.plan import planned
-    from arena.tournament.project import default_variants, with_project_variants
-    from arena.tournament.request import Request
-    from arena.tournament.single import play_single
-
     if pdb and (run or settings["sandbox"]):
         raise InputError("--pdb plays here and now, so it goes with neither --run nor --sandbox.")
     if pdb and submissions and settings["sandbox"] is None:

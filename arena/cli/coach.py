@@ -7,10 +7,17 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Option
 
+from arena.api import coaching, hints, solving
 from arena.api.arguments import SettingArguments
+from arena.api.question import check_time
+from arena.api.runs import load
 from arena.cli import options
+from arena.report.coaching import print_regret
+from arena.report.hints import print_hint
+from arena.report.printing import say
 from arena.support.defaults import HINT_ALTERNATIVES, HINT_SECONDS, REGRET_SECONDS
 from arena.tournament.project import default_variants
+from arena.tournament.request import Request
 
 
 def hint(
@@ -35,9 +42,6 @@ def hint(
 
     Example: arena hint 1234=0,1 2567=1,1 -v moo
     """
-    from arena.api import hints, solving
-    from arena.report.hints import print_hint
-
     _, game = solving.starting_position(variant or default_variants()[0], turns or ())
     found = hints.hint(game, guess=guess, alternatives=alternatives, time=time, jobs=jobs)
     if json:
@@ -79,13 +83,6 @@ def regret(
 
     Example: arena regret entropy -v mastermind
     """
-    from arena.api import coaching
-    from arena.api.question import check_time
-    from arena.api.runs import load
-    from arena.report.coaching import print_regret
-    from arena.report.printing import say
-    from arena.tournament.request import Request
-
     check_time(time)
     if run:
         trees, left_out = coaching.stored_trees(load(run), bot, variants or [], trial)

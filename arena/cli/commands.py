@@ -72,7 +72,7 @@ def _arena(
 
 
 def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
-    """With these commands. Typer builds a validator for every flag of each, used or not."""
+    """Return the application, with these commands imported and added."""
     app = typer.Typer(
         cls=_GroupedByJob,
         callback=_arena,

@@ -7,10 +7,19 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Option
 
+from arena.analysis.compare import compare_runs, compare_strategies
 from arena.api.arguments import SettingArguments
+from arena.api.current import current_results
+from arena.api.question import check_time
 from arena.cli import options
+from arena.report.comparison import print_changes, print_comparisons
+from arena.report.printing import say
+from arena.store import folder
+from arena.store.records import as_json
+from arena.support.cores import job_count
 from arena.support.defaults import COMPARE_SECONDS
 from arena.support.errors import InputError
+from arena.tournament.request import Request
 
 
 @options.with_settings()
@@ -43,16 +52,6 @@ def compare(
 
     Example: arena compare minimax entropy -v classic
     """
-    from arena.analysis.compare import compare_runs, compare_strategies
-    from arena.api.current import current_results
-    from arena.api.question import check_time
-    from arena.report.comparison import print_changes, print_comparisons
-    from arena.report.printing import say
-    from arena.store import folder
-    from arena.store.records import as_json
-    from arena.support.cores import job_count
-    from arena.tournament.request import Request
-
     check_time(time)
     if (run or runs) and any(value is not None for value in settings.values()):
         raise InputError("With --run or --runs nothing is played, so leave out the settings.")

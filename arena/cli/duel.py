@@ -6,9 +6,17 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from arena.api.arguments import SettingArguments
+from arena.api.duels import with_duels
+from arena.api.runs import run_request
 from arena.cli import options
+from arena.report.duel_view import print_a_duel
+from arena.report.printing import say
+from arena.report.terminal import print_failures, print_meetings
+from arena.store.records import as_json
 from arena.support.defaults import DEFAULT_DUELS
 from arena.support.errors import InputError
+from arena.tournament.project import default_variants
+from arena.tournament.request import Request
 
 
 @options.with_settings(but=["sample"])
@@ -33,15 +41,6 @@ def duel(
 
     Example: arena duel -s gambler -s entropy -v moo --watch
     """
-    from arena.api.duels import with_duels
-    from arena.api.runs import run_request
-    from arena.report.duel_view import print_a_duel
-    from arena.report.printing import say
-    from arena.report.terminal import print_failures, print_meetings
-    from arena.store.records import as_json
-    from arena.tournament.project import default_variants
-    from arena.tournament.request import Request
-
     if watch and json:
         raise InputError("Give --watch or --json, not both.")
     variants = variants or ([] if tournament else list(default_variants()))

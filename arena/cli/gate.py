@@ -8,8 +8,16 @@ from typer import Exit, Option
 
 from arena.api.arguments import SettingArguments
 from arena.cli import options
+from arena.gate import api, output
+from arena.gate.history import history, print_history
+from arena.gate.pages import Pages
+from arena.gate.recording import Refused
+from arena.report.printing import say
+from arena.report.wording import listed
+from arena.store.records import as_json
 from arena.support.defaults import DEFAULT_BASELINE
 from arena.support.errors import InputError
+from arena.support.text import count
 from arena.tournament.project import find_project
 
 
@@ -54,13 +62,6 @@ def check(
 
     Example: arena check -s my_bot.py -v moo --update
     """
-    from arena.gate import api, output
-    from arena.gate.pages import Pages
-    from arena.gate.recording import Refused
-    from arena.report.printing import say
-    from arena.store.records import as_json
-    from arena.support.text import count
-
     path = baseline or find_project().baseline
     if history:
         if update or tournament or junit or markdown:
@@ -114,11 +115,6 @@ def check(
 
 
 def _show_history(baseline: Path, strategies: list[str], variants: list[str], json: bool) -> None:
-    from arena.gate.history import history, print_history
-    from arena.report.printing import say
-    from arena.report.wording import listed
-    from arena.store.records import as_json
-
     scores, unreadable = history(baseline, strategies, variants)
     if json:
         print(as_json(list(map(vars, scores))), end="")

@@ -7,7 +7,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from arena.cli import options
+from arena.grading import output, terminal
+from arena.grading.grades import changed_table, check_matched, gradebook_of
+from arena.grading.gradescope import results_json
+from arena.report.printing import say
+from arena.store import folder
+from arena.store.records import Scheme, Sources
+from arena.support import files
+from arena.support.cores import job_count
 from arena.support.errors import InputError
+from arena.tournament.file import read_tournament
 
 
 def grade(
@@ -44,16 +53,6 @@ def grade(
 
     Example: arena grade --out grades
     """
-    from arena.grading import output, terminal
-    from arena.grading.grades import changed_table, check_matched, gradebook_of
-    from arena.grading.gradescope import results_json
-    from arena.report.printing import say
-    from arena.store import folder
-    from arena.store.records import Scheme, Sources
-    from arena.support import files
-    from arena.support.cores import job_count
-    from arena.tournament.file import read_tournament
-
     if only is not None and gradescope is None:
         raise InputError("--only chooses the entrant for --gradescope, and goes with nothing else.")
     source = run or folder.newest()

@@ -5,6 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from arena.cli import options
+from arena.play import bots, terminal
+from arena.play.language import LANGUAGES, code_of_locale, language
+from arena.play.opposition import Choices
 from arena.support.defaults import DEFAULT_LEVEL
 from arena.support.errors import InputError
 from arena.support.names import choose
@@ -50,10 +53,6 @@ def play(
 
     Example: arena play --mode race --level beginner
     """
-    from arena.play import bots, terminal
-    from arena.play.language import LANGUAGES, code_of_locale, language
-    from arena.play.opposition import Choices
-
     mode = choose(mode, terminal.MODES, "mode")
     if level is not None and bot is not None:
         raise InputError("Give --level or --bot, not both.")

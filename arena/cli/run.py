@@ -6,8 +6,17 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
+from arena.api import runs
 from arena.api.arguments import SettingArguments
 from arena.cli import options
+from arena.game.variants import BUNDLED_VARIANTS, bundled
+from arena.plugins.registry import installed
+from arena.report.entrants import print_entrants
+from arena.report.printing import print_table, say
+from arena.report.terminal import print_results
+from arena.store.records import as_json
+from arena.tournament import file, lineup, request
+from arena.tournament.request import Request
 
 
 @options.with_settings()
@@ -36,15 +45,8 @@ def run(
 
     Example: arena run -s minimax -s my_bot.py -v classic -v 5x8
     """
-    from arena.api import runs
-    from arena.report.printing import say
-    from arena.store.records import as_json
-    from arena.tournament.request import Request
-
     request = Request.of(tournament, strategies, variants, submissions, makers, **settings)
     if dry_run:
-        from arena.report.entrants import print_entrants
-
         with runs.dry_run(request, out, resume, jobs, cluster) as plan:
             print_entrants(plan, json)
         return
@@ -52,8 +54,6 @@ def run(
     if json:
         sys.stdout.write(as_json(results.rows))
     else:
-        from arena.report.terminal import print_results
-
         print_results(results)
     say(f"Report: {results.folder}/report.html", wrap=False, stderr=json)
 
@@ -63,10 +63,6 @@ def list_all() -> None:
 
     Example: arena list
     """
-    from arena.game.variants import BUNDLED_VARIANTS, bundled
-    from arena.plugins.registry import installed
-    from arena.report.printing import print_table, say
-    from arena.tournament import file, lineup, request
 
     def section(title: str, heading: str, rows: dict[str, str]) -> None:
         if rows:

@@ -7,8 +7,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from arena.api.question import Question
+from arena.api.solving import search, starting_position
 from arena.cli import options
 from arena.cli.trees import After, FormatOption
+from arena.game import irving
+from arena.game.tree_formats import format_of
+from arena.game.turns import history_text
+from arena.report.objectives import print_weights
+from arena.report.printing import say
+from arena.report.solution import print_figures
+from arena.support import files
 from arena.support.defaults import SOLVE_MEMORY_MB
 from arena.support.errors import InputError
 from arena.tournament.project import find_project
@@ -52,16 +61,6 @@ def solve(
 
     Example: arena solve mastermind --depth 5 --out best.tree
     """
-    from arena.api.question import Question
-    from arena.api.solving import search, starting_position
-    from arena.game import irving
-    from arena.game.tree_formats import format_of
-    from arena.game.turns import history_text
-    from arena.report.objectives import print_weights
-    from arena.report.printing import say
-    from arena.report.solution import print_figures
-    from arena.support import files
-
     named = variant or variant_flag or next(iter(find_project().variants), None)
     if not named or (variant and variant_flag):
         raise InputError("Name one variant to solve, as in: arena solve mastermind")

@@ -6,8 +6,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from arena.analysis.trees import tree_of_match
+from arena.api.runs import load
+from arena.api.solving import starting_position
 from arena.cli import options
+from arena.game.tree_formats import tree_text, write_tree
+from arena.game.trees import TreeError, read_tree
+from arena.game.turns import history_text
+from arena.report.printing import say
+from arena.report.solution import print_figures
 from arena.support.errors import InputError
+from arena.support.names import choose
 from arena.tournament.project import default_variants
 
 After = Annotated[
@@ -30,12 +39,6 @@ def verify(
 
     Example: arena verify best.tree -v mastermind
     """
-    from arena.api.solving import starting_position
-    from arena.game.trees import TreeError, read_tree
-    from arena.game.turns import history_text
-    from arena.report.printing import say
-    from arena.report.solution import print_figures
-
     name, game = starting_position(variant or default_variants()[0], after or ())
     try:
         tree = read_tree(file, game)
@@ -67,12 +70,6 @@ def export(
 
     Example: arena export entropy -v moo --out entropy.tree
     """
-    from arena.analysis.trees import tree_of_match
-    from arena.api.runs import load
-    from arena.game.tree_formats import tree_text, write_tree
-    from arena.report.printing import say
-    from arena.support.names import choose
-
     results = load(run)
     played = results.record.variants
     if variant is None and len(played) > 1:
