@@ -13,6 +13,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import arena.cli
+from tests.mariadb import mariadb, mariadb_url  # noqa: F401
 
 settings.register_profile(
     "seeded",

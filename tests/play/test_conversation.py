@@ -8,8 +8,9 @@ from arena.game.variants import BUNDLED_VARIANTS
 from arena.play.telegram import conversation
 from arena.play.telegram.blocking_calls import BlockingCalls
 from arena.play.telegram.records import IncomingMessage, Seat
-from arena.play.telegram.schema import database_url, open_database
+from arena.play.telegram.schema import open_database
 from arena.play.telegram.store import Store
+from arena.support.database import database_url
 
 
 class Chat:

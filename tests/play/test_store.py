@@ -20,8 +20,9 @@ from arena.play.telegram.records import (
     Reply,
     Seat,
 )
-from arena.play.telegram.schema import database_url, open_database
+from arena.play.telegram.schema import open_database
 from arena.play.telegram.store import Store
+from arena.support.database import database_url
 from arena.support.errors import InputError
 from tests.waiting import until
 
@@ -142,7 +143,7 @@ def test_a_connection_lost_in_mid_transaction_is_made_again(connect, mariadb, ma
 def test_a_frozen_server_is_given_up_on_and_tried_again(
     connect, mariadb_url, frozen, caplog, monkeypatch
 ):
-    monkeypatch.setattr("arena.play.telegram.schema.SILENT_SECONDS", 1)
+    monkeypatch.setattr("arena.support.database.SILENT_SECONDS", 1)
     store = Store(connect(mariadb_url))
     with BlockingCalls(store) as blocking_calls, ThreadPoolExecutor() as thread:
         with frozen():
@@ -156,7 +157,7 @@ def test_a_frozen_server_is_given_up_on_and_tried_again(
 
 @pytest.mark.slow
 def test_a_server_that_is_frozen_at_the_start_is_named(connect, mariadb_url, frozen):
-    with frozen(), pytest.raises(InputError, match=r"Can't open the database games.*timed out"):
+    with frozen(), pytest.raises(InputError, match=r"Can't open the database arena.*timed out"):
         connect(f"{mariadb_url}&read_timeout=1")
 
 

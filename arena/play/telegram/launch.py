@@ -12,8 +12,9 @@ from urllib.parse import quote, urlsplit
 from sqlalchemy import Engine
 
 from arena.play.telegram.blocking_calls import BlockingCalls
-from arena.play.telegram.schema import database_url, label, open_database
+from arena.play.telegram.schema import open_database
 from arena.play.telegram.store import Store
+from arena.support.database import database_url, label
 from arena.support.errors import InputError
 from arena.support.text import printable
 
