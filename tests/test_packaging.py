@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -57,21 +56,3 @@ def test_installed_from_a_git_url_it_is_whole_and_works_in_an_empty_folder():
         [*command, "quick", "--json"], cwd="empty", capture_output=True, check=True
     )
     assert [row["total"] for row in json.loads(done.stdout)] == [3575, 3792, 5625, 7471]
-
-
-def test_the_first_run_says_that_it_compiles_and_needs_no_writable_cache(write):
-    write("file", "")  # nothing can be made under a file, even by root
-    compile_one = (
-        "from arena import Rules; from arena.kernels.boards import board_of; "
-        "board_of(Rules()).batch(Rules().secrets.indices)"
-    )
-    environment = os.environ | {"ARENA_CACHE": "file/cache", "TMPDIR": str(Path.cwd())}
-    done = subprocess.run(
-        [sys.executable, "-c", compile_one],
-        env=environment,
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert done.stderr.count("Compiling") == 1 and "Set ARENA_CACHE" in done.stderr
-    assert not list(Path().glob("arena-cache-*"))

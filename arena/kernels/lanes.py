@@ -2,7 +2,7 @@
 
 LLVM lowers it to whatever the processor has (AVX-512, AVX2, NEON). Arithmetic works lane by lane
 and wraps; a comparison gives 1 or 0 in each lane; a plain number stands for itself in every lane.
-The functions exist only inside kernels: `native.vectors` has their instructions.
+The functions exist only inside kernels: `vectors` has their instructions.
 """
 
 from typing import Any

@@ -32,7 +32,7 @@ class TableBoard(Board):
         super().__init__(rules)
         self._answers = _numbered_answers(rules)
         self.answer_count = len(self._answers) + 1
-        hidden = rules.legal_guesses.indices if rules.history_matters else rules.winning_guesses
+        hidden = rules.legal_guesses.indices if rules.scores_every_guess else rules.winning_guesses
         row_of = np.zeros(rules.guess_count, np.int32)
         row_of[hidden] = np.arange(len(hidden))
         self.row_of: Indices = read_only(row_of)  # for a legal guess that can be hidden

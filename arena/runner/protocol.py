@@ -61,7 +61,6 @@ class Assignment(NamedTuple):
     consulted: bool  # it is a codemaker or a duellist, and no answer is a plain one
     scratch: tuple[str, ...]  # folders to put back as they were, before each game
     environment: dict[str, str]
-    kernel_copy: str | None  # in a sandbox: where the compiled kernels can be read
 
 
 class GoOn(NamedTuple):

@@ -11,10 +11,11 @@ from arena.kernels.symmetry import keep_fixing
 from arena.solver import bounds
 from arena.solver.answers import answer_of
 from arena.solver.costs import Costs, by_counting
+from arena.solver.hard_mode import hints_of, salt_of
 from arena.solver.recall import FEW, closed_form, recall
 from arena.solver.survey import survey
 from arena.solver.table import floor_of, is_unknown
-from arena.solver.workspace import CONSISTENT, Numbers, Problem, Scratch, Stack
+from arena.solver.workspace import CONSISTENT, HARD_MODE, Numbers, Problem, Scratch, Stack
 
 START, SIZE, FLOOR, STATE = range(4)
 UNSEEN, OPEN, SETTLED = range(3)
@@ -67,6 +68,9 @@ def span(parts: Numbers, part: int) -> slice:
 @inlined
 def salt_after(problem: Problem, stack: Stack, level: int, candidate: int) -> np.uint64:
     """Hash the history into the key where it, and not the candidates alone, says what is legal."""
+    if problem.legal == HARD_MODE:
+        hints = hints_of(problem, stack.guesses[: level + 1], candidate)
+        return salt_of(problem, hints, candidate)
     if problem.legal != CONSISTENT:
         return np.uint64(0)
     guess = stack.guesses[level]
@@ -127,8 +131,8 @@ def bound_parts(
             salt = salt_after(problem, stack, level, candidates[0])
             key, known = recall(problem, costs, scratch, candidates, salt, moves_left)
             if surveying and is_unknown(known):
-                counts = stack.part_counts[level + 1]
-                known = survey(problem, costs, scratch, candidates, key, counts, moves_left)
+                played, counts = stack.guesses[: level + 1], stack.part_counts[level + 1]
+                known = survey(problem, costs, scratch, played, candidates, key, counts, moves_left)
             if not is_unknown(known):
                 floor = max(floor_of(known, width), parts[part, FLOOR])
                 total += floor - parts[part, FLOOR]

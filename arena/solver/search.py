@@ -61,9 +61,9 @@ def _search(
     """The least total for three or more candidates if it is under `cutoff`; else a bound."""
     size = len(candidates)
     key, known = recall(problem, costs, scratch, candidates, stack.salts[level], moves_left)
-    counts = stack.part_counts[level]
+    played, counts = stack.guesses[:level], stack.part_counts[level]
     if is_unknown(known):
-        known = survey(problem, costs, scratch, candidates, key, counts, moves_left)
+        known = survey(problem, costs, scratch, played, candidates, key, counts, moves_left)
     if size <= _ALWAYS_EXACT:
         width = EXACT
     floor = floor_of(known, width)
@@ -76,7 +76,7 @@ def _search(
     if cutoff > IMPOSSIBLE // 2:  # what was left of no cutoff at all
         cutoff = IMPOSSIBLE
     best, upper, best_guess = min(cutoff, known.upper), known.upper, known.guess
-    branching = count_all_parts(problem, scratch, candidates, counts, IMPOSSIBLE)
+    branching = count_all_parts(problem, scratch, played, candidates, counts, IMPOSSIBLE)
     paid = size if costs is None else weight_of(costs, candidates) * price(costs, moves_left)
     queue, parts = stack.queues[level], stack.parts[level]
     # The guesses with the best bound go first: they often reach it, and spare listing the rest.

@@ -62,7 +62,7 @@ def pop(queue: Numbers, count: int) -> int:
 
 @inlined
 def _is_consistent(problem: Problem, played: Numbers, candidate: int, guess: int) -> bool:
-    """Hard mode: whether a guess would have answered each earlier one as the candidates did."""
+    """Return whether a guess would have answered each earlier one as the candidates did."""
     for earlier in played:
         if answer_of(problem, earlier, guess) != answer_of(problem, earlier, candidate):
             return False

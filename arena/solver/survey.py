@@ -13,7 +13,7 @@ from arena.solver.costs import Costs
 from arena.solver.recall import closed_form
 from arena.solver.standard_form import to_standard
 from arena.solver.table import NO_GUESS, Key, Known, remember
-from arena.solver.workspace import ANY_GUESS, CANDIDATES, RUNNING, Counts, Problem, Scratch
+from arena.solver.workspace import CANDIDATES, HARD_MODE, RUNNING, Counts, Numbers, Problem, Scratch
 
 # Reading a few rows of answers from end to end is twice as quick as reading a bit of every row.
 _ROWS_AT_A_TIME = 4
@@ -42,14 +42,19 @@ def _mark_answers(
 
 @inner
 def count_all_parts(
-    problem: Problem, scratch: Scratch, candidates: Indices, counts: Counts, enough: int
+    problem: Problem,
+    scratch: Scratch,
+    played: Numbers,
+    candidates: Indices,
+    counts: Counts,
+    enough: int,
 ) -> int:
     """Write how many parts each guess leaves, the win aside, and return the most.
 
-    The count stops soon after a guess with `enough` parts.
+    The count stops soon after a guess with `enough` parts. One that hard mode forbids gets none.
     """
     if problem.kind == FROM_TABLE:
-        return tabled.count_all_parts(problem, scratch.counts, candidates, counts, enough)
+        return tabled.count_all_parts(problem, scratch.counts, played, candidates, counts, enough)
     most, win = 0, problem.answers - 1
     for first_block in range(0, len(problem.blocks), len(scratch.seen)):
         seen = scratch.seen[: len(problem.blocks) - first_block]
@@ -71,7 +76,12 @@ def count_all_parts(
 
 @inner
 def _first_look(
-    problem: Problem, scratch: Scratch, candidates: Indices, counts: Counts, moves_left: int
+    problem: Problem,
+    scratch: Scratch,
+    played: Numbers,
+    candidates: Indices,
+    counts: Counts,
+    moves_left: int,
 ) -> Known:
     """A closed form, or else the bound from the most parts.
 
@@ -81,9 +91,9 @@ def _first_look(
     known = closed_form(problem, scratch, candidates, moves_left)
     if known.upper < IMPOSSIBLE:
         return known
-    may_stop = known.lower == 2 * size and problem.legal == ANY_GUESS and moves_left >= 2
+    may_stop = known.lower == 2 * size and problem.legal <= HARD_MODE and moves_left >= 2
     enough = size if may_stop else IMPOSSIBLE
-    branching = count_all_parts(problem, scratch, candidates, counts, enough)
+    branching = count_all_parts(problem, scratch, played, candidates, counts, enough)
     if may_stop and branching == size:
         guess = 0
         while counts[guess] < size:
@@ -104,6 +114,7 @@ def _priced_look(
     problem: Problem,
     costs: Costs,
     scratch: Scratch,
+    played: Numbers,
     candidates: Indices,
     counts: Counts,
     moves_left: int,
@@ -111,8 +122,8 @@ def _priced_look(
     known = priced_survey.among_candidates(problem, costs, scratch.counts, candidates, moves_left)
     if priced_survey.is_settled(costs, candidates, moves_left, known):
         return known
-    enough = len(candidates) if problem.legal == ANY_GUESS and moves_left >= 2 else IMPOSSIBLE
-    branching = count_all_parts(problem, scratch, candidates, counts, enough)
+    enough = len(candidates) if problem.legal <= HARD_MODE and moves_left >= 2 else IMPOSSIBLE
+    branching = count_all_parts(problem, scratch, played, candidates, counts, enough)
     return priced_survey.among_all(
         problem, costs, candidates, counts, branching, branching == enough, moves_left, known
     )
@@ -123,6 +134,7 @@ def survey(
     problem: Problem,
     costs: Costs | None,
     scratch: Scratch,
+    played: Numbers,
     candidates: Indices,
     key: Key,
     counts: Counts,
@@ -130,9 +142,9 @@ def survey(
 ) -> Known:
     """Take a first look at a set that the table doesn't know, and return its new entry there."""
     if costs is None:
-        known = _first_look(problem, scratch, candidates, counts, moves_left)
+        known = _first_look(problem, scratch, played, candidates, counts, moves_left)
     else:
-        known = _priced_look(problem, costs, scratch, candidates, counts, moves_left)
+        known = _priced_look(problem, costs, scratch, played, candidates, counts, moves_left)
     guess = to_standard(problem, scratch, candidates, known.guess)
     known = Known(known.lower, known.upper, guess, 0, 0)
     if problem.status[0] == RUNNING:  # or else the count was cut short

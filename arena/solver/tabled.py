@@ -9,8 +9,9 @@ from arena.game.feedback import Indices
 from arena.kernels.jit import inlined, inner
 from arena.kernels.lanes import LANES, Lanes, bit_count, highest, lanes, load, store
 from arena.kernels.tables import look_up
+from arena.solver.hard_mode import hints_of, legal_in_block
 from arena.solver.table import NO_GUESS
-from arena.solver.workspace import RUNNING, Counts, Problem, Scratch
+from arena.solver.workspace import HARD_MODE, RUNNING, Counts, Numbers, Problem, Scratch
 
 # Up to here, comparing every two candidates for a block of guesses beats tallying each guess.
 _MOST_TO_COMPARE = 128
@@ -76,17 +77,28 @@ def _by_tallying(
 
 @inner
 def count_all_parts(
-    problem: Problem, tally: Indices, candidates: Indices, counts: Counts, enough: int
+    problem: Problem,
+    tally: Indices,
+    played: Numbers,
+    candidates: Indices,
+    counts: Counts,
+    enough: int,
 ) -> int:
     """As `survey.count_all_parts`."""
+    hints = hints_of(problem, played, candidates[0]) if problem.legal == HARD_MODE else 0
     most = 0
-    for start in range(0, len(problem.blocks) * LANES, LANES):
+    for block in range(len(problem.blocks)):
+        start, legal = block * LANES, legal_in_block(problem, hints, candidates[0], block)
+        if not highest(legal):
+            store(counts[start:], legal)
+            continue
         if problem.answers <= _FEW_ANSWERS:
             store(counts[start:], _by_masks(problem, candidates, start))
         elif len(candidates) <= (_MOST_TO_COMPARE_WIDE if problem.high else _MOST_TO_COMPARE):
             store(counts[start:], _by_comparing(problem, candidates, start))
         else:
             _by_tallying(problem, tally, candidates, start, counts)
+        store(counts[start:], load(counts[start:]) * legal)
         most = max(most, highest(load(counts[start:])))
         if most >= enough or problem.status[0] != RUNNING:
             break

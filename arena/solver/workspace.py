@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from arena.game.codes import read_only
 from arena.game.feedback import Digits, Indices
+from arena.game.rules import Rules
 from arena.kernels.board import Board
 from arena.kernels.lanes import LANES
 from arena.kernels.partitions import SCRATCH_SHAPE, Counters, fill_answers
@@ -19,7 +20,8 @@ from arena.toolkit.costs import usual_total
 Numbers = NDArray[np.int64]
 Counts = NDArray[np.uint16]
 
-ANY_GUESS, CANDIDATES, CONSISTENT = range(3)  # which guesses are legal in a position
+# Which guesses are legal in a position.
+ANY_GUESS, HARD_MODE, CANDIDATES, CONSISTENT = range(4)
 RUNNING, STOPPED, TOO_DEEP = range(3)
 ESTIMATE_SCALE = 16
 _CLAIMS = 4096
@@ -111,10 +113,15 @@ def _numbering(board: Board, weighted: bool) -> tuple[Numbers, Indices]:
     return place_values, index_of
 
 
+def _legality(rules: Rules) -> int:
+    if rules.consistent_only:
+        return CONSISTENT if rules.history_matters else CANDIDATES
+    return HARD_MODE if rules.hard_mode else ANY_GUESS
+
+
 def new_problem(board: Board, memory_mb: int, weighted: bool) -> Problem:
     rules = board.rules
     place_values, index_of = _numbering(board, weighted)
-    hard = CONSISTENT if rules.history_matters else CANDIDATES
     sizes = np.arange(rules.secret_count + 1)
     rows = secret_rows(board.codes)
     blocks = blocks_of(board.codes, rules.legal_guesses.indices, len(rules.symbols))
@@ -139,7 +146,7 @@ def new_problem(board: Board, memory_mb: int, weighted: bool) -> Problem:
         high=high,
         kind=board.kind,
         answers=board.answer_count,
-        legal=hard if rules.consistent_only else ANY_GUESS,
+        legal=_legality(rules),
         swap_policy=board.policy,
         pinned=board.pinned,
         place_values=place_values,

@@ -11,19 +11,13 @@ from tests import oracles
 NEVER = float("inf")
 
 
-def _legal_after(rules, guesses, guess, answer):
-    if not rules.consistent_only:
-        return guesses
-    return tuple(oracles.fitting(rules, guesses, [(guess, answer)]))
-
-
 def _moves(rules, candidates, guesses):
     """For each guess that does anything: the guess, and each part with its legal guesses."""
     for guess in guesses:
         split = oracles.parts(rules, candidates, guess)
         if len(split) > 1 or guess in candidates:
             parts = [
-                (tuple(part), _legal_after(rules, guesses, guess, answer))
+                (tuple(part), tuple(oracles.still_legal(rules, guesses, [(guess, answer)])))
                 for answer, part in split.items()
                 if part != [guess]
             ]

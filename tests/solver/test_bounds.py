@@ -34,6 +34,8 @@ RULES = [
     Rules(3, "01234", consistent_only=True),
     Rules(3, "0123", guesses="any", consistent_only=True),
     Rules(3, "1234", repeats=True, feedback="positions"),
+    Rules(3, "1234", repeats=True, feedback="positions", hard_mode=True),
+    Rules(2, "012345", leading_zero=False, guesses="any", feedback="positions", hard_mode=True),
 ]
 
 

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from arena.engine.ways import Seeds
+from arena.kernels.cache import kernel_folder
 from arena.runner import interpreters, processes, protocol, sandbox
 from arena.runner.protocol import Assignment
 from arena.runner.supervisor.setting import alphabet_of, bot_environment
 from arena.runner.tasks import QuestionTask, RulesTask, Task, way_of
 from arena.runner.worker.main import work
+from arena.support.caches import CACHE_VARIABLE, user_cache
 from arena.toolkit import loader
 
 _LONGEST_MESSAGE = 100_000_000  # a file may define a variant with a long word list
@@ -43,7 +45,6 @@ class WorkerProcess:
         theirs_in, outgoing = multiprocessing.Pipe(duplex=False)
         incoming, theirs_out = multiprocessing.Pipe(duplex=False)
         self._pipes = incoming, outgoing
-        kernels = loader.kernel_folder() if task.sandbox and task.kernels else None
         # A script gets a Python without numpy, which forks in a fraction of the time.
         if fork and not task.sandbox and not task.bot.talks:
             arguments = theirs_in, theirs_out, self._log
@@ -53,19 +54,19 @@ class WorkerProcess:
             self._process = forked
         else:
             theirs = [theirs_in, theirs_out]
-            self._process = interpreters.start(self._command(kernels), theirs, stderr=self._log)
+            self._process = interpreters.start(self._command(), theirs, stderr=self._log)
         self.pid = self._process.pid or 0
-        self.send(self._assignment(kernels))
+        self.send(self._assignment())
 
-    def _command(self, kernels: Path | None) -> list[str]:
+    def _command(self) -> list[str]:
         command = interpreters.python("arena.runner.worker")
         if not self._task.sandbox:
             return command
-        settings = {"PYTHONPATH": os.environ["PYTHONPATH"], loader.CACHE_VARIABLE: "/tmp/.kernels"}
-        visible = [self._scratch, *([kernels] if kernels else [])]
+        settings = {"PYTHONPATH": os.environ["PYTHONPATH"], CACHE_VARIABLE: str(user_cache())}
+        visible = [self._scratch, *([kernel_folder()] if self._task.kernels else [])]
         return sandbox.wrap(command, self._task.bot, settings, visible)
 
-    def _assignment(self, kernels: Path | None) -> Assignment:
+    def _assignment(self) -> Assignment:
         task, bot = self._task, self._task.bot
         is_script = bot.talks
         scratch = [str(bot.folder)] if bot.folder else []
@@ -82,7 +83,6 @@ class WorkerProcess:
             isinstance(task, QuestionTask),
             tuple(scratch) if way_of(task).private else (),
             self._environment,
-            str(kernels) if kernels else None,
         )
 
     def send(self, message: "protocol.ToWorker") -> None:

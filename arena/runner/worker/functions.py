@@ -1,7 +1,6 @@
 """Serves a bot that is a Python function: a batch of positions at a time, or game by game."""
 
 import functools
-import shutil
 import time
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -29,8 +28,6 @@ from arena.toolkit import loader
 
 def prepare(link: Link, job: Assignment) -> None:
     """Load the kernels off the bot's clock, or have the bot moved if it turns out to need them."""
-    if job.kernel_copy:
-        shutil.copytree(job.kernel_copy, loader.kernel_folder(), dirs_exist_ok=True)
     if not job.kernels:
         loader.on_first_use = lambda: link.say_and_exit(protocol.NeedsKernels())
         return

@@ -9,10 +9,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from arena.game.feedback import Code, Turn
+from arena.game.feedback import Code
 from arena.game.games import Games
 from arena.game.positions import by_answer
-from arena.game.referee import contradicted
 from arena.game.state import Game
 from arena.solver.objectives.weighted import Found, Search
 from arena.toolkit import best_guess, largest_part, partitions, usual_moves
@@ -68,15 +67,12 @@ def shortest_path(search: Search, answer: Answerer) -> Found:
 
 def _guesses(game: Game) -> Iterator[Code]:
     """Every legal guess: first those that differ in their parts, by the size of the largest."""
-    rules = game.rules
     if len(game.candidates) == 1:  # it has to give in
         return iter(game.candidates)
     guesses, sizes, can_win = partitions(game)
     order = np.lexsort((usual_moves(sizes), ~np.asarray(can_win), largest_part(sizes)))
     first = dict.fromkeys(guesses[at] for at in order.tolist())
-    others = (code for code in rules.legal_guesses if code not in first)
-    history: Sequence[Turn] = game.history if rules.consistent_only else ()
-    return chain(first, (code for code in others if not contradicted(rules, history, code)))
+    return chain(first, (code for code in game.legal_guesses if code not in first))
 
 
 def _tree_along(start: Game, path: list[Code]) -> Games:

@@ -7,8 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from arena.kernels import lanes
 from arena.kernels.lanes import LANES
@@ -120,15 +119,15 @@ def _operator(instruction: str) -> Callable[[Any, Any], Lowering]:
 def _define(function: Callable[..., Any], typed: Callable[..., Lowering], *takes: type) -> None:
     """Have calls with arguments of these types written out in place, with nothing to compile."""
 
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, args: Any, _: Any) -> Any:
-            fits = len(args) == len(takes) and all(map(isinstance, args, takes))
-            return typed(*map(types.unliteral, args))[0] if fits else None
+    def signature_for(first: Any, second: Any = None) -> Any:
+        args = [first] if second is None else [first, second]
+        fits = len(args) == len(takes) and all(map(isinstance, args, takes))
+        return typed(*map(types.unliteral, args))[0] if fits else None
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return typed(*signature.args)[1](context, builder, signature, args)
 
-    infer_global(function)(Template)
+    type_callable(function)(lambda _context: signature_for)
     lower_builtin(function, *takes)(lower)
 
 
