@@ -17,9 +17,9 @@ from arena.runner.bot import BUILT, Bot, ProgramBot, digest_of
 from arena.runner.log import KEPT_BYTES
 from arena.runner.supervisor.watchdog import Watchdog
 from arena.runner.tasks import Task
+from arena.support.caches import user_cache
 from arena.support.file_locks import file_lock
 from arena.support.text import shorten
-from arena.toolkit import loader
 
 _STAMP = ".built.json"
 
@@ -44,7 +44,7 @@ def built(task: Task[Any], watchdog: Watchdog) -> Bot:
     # What is built in its own folder is known by that folder, and all else by its content.
     origin = str(bot.folder) if in_place else [bot.fingerprint(), _digests(bot)]
     key = json.dumps([origin, bot.build if in_place else tool.stat().st_mtime, task.sandbox])
-    out = loader.cache_folder().parent / "builds" / hashlib.sha256(key.encode()).hexdigest()[:24]
+    out = user_cache() / "builds" / hashlib.sha256(key.encode()).hexdigest()[:24]
     out.mkdir(parents=True, exist_ok=True)
     with file_lock(out.with_suffix(".lock")):
         if bot.builds_in_folder and task.sandbox:
