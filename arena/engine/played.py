@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena.engine.ways import Observed
 from arena.game.games import Games
 
 
@@ -46,7 +47,7 @@ class Played:
     method: int = 0  # the `Method` that its score comes from
     repeatable: bool = True  # the same seed gives the same games again
     dialect: dict[str, Any] | None = None  # one that was found by trial, as the keys of [bots]
-    read: dict[str, str] = field(default_factory=dict)  # a digest of each file that it rests on
+    observed: Observed = field(default_factory=Observed)  # not stored, so empty if it is reused
     notes: list[str] = field(default_factory=list)  # sentences for whoever reads its row
 
 

@@ -71,12 +71,19 @@ class Observed:
     imported_forbidden: bool = False
     read: dict[str, str] = field(default_factory=dict)  # a digest of each, as it was
     written: Written = field(default_factory=dict)
+    # Sets, as JSON can hold them: what it looked up, and the files that its build made.
+    variables: dict[str, bool] = field(default_factory=dict)  # of the environment
+    packages: dict[str, bool] = field(default_factory=dict)  # that it imported, or tried to
+    built: dict[str, bool] = field(default_factory=dict)
 
     def add(self, other: "Observed") -> None:
         for name, value in vars(other).items():
             if value is True:
                 setattr(self, name, True)
         self.read = other.read | self.read
+        self.variables |= other.variables
+        self.packages |= other.packages
+        self.built |= other.built
         for path, existed in other.written.items():
             self.written[path] = existed and self.written.get(path, True)
 

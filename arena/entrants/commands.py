@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.entrants import languages
-from arena.entrants.kinds import Missing, unless_crlf, with_files
+from arena.entrants.kinds import Missing, own_files, unless_crlf, with_files
 from arena.plugins import sources
 from arena.runner.bot import Bot, ProgramBot
 from arena.support import files
@@ -41,7 +41,7 @@ def from_command(name: str, command: Command, folder: Path, is_built: bool = Fal
     """A program that runs in `folder`. The files that its command names are its own."""
     words = words_of(command, folder)
     program = files.user_path(words[0], folder)
-    code, own = [], []
+    code = []
     is_local = not (words[0] == program.name and shutil.which(words[0]))
     if is_built and is_local:
         words[0] = words[0] if words[0].startswith("{") else f"./{files.relative(program, folder)}"
@@ -65,11 +65,9 @@ def from_command(name: str, command: Command, folder: Path, is_built: bool = Fal
             code += [each for module in modules for each in sources.imported_by(module, folder)]
     if program.stem == "java" and not is_built:
         code += _class_path(words, folder)
-    for path in code:
-        own += sources.own_files(path) if sources.is_python(path) else languages.own_files(path)
     shown = files.as_argument(code[0]) if code else None
     bot = ProgramBot(name=name, command=tuple(words), folder=folder, shown_file=shown)
-    bot = with_files(bot, own, code)
+    bot = with_files(bot, [each for path in code for each in own_files(path)], code)
     return unless_crlf(bot, program) if program in code else bot
 
 
@@ -83,6 +81,15 @@ def _class_path(words: list[str], folder: Path) -> list[Path]:
     return [path for path in found if path.suffix in (".class", ".jar") and path.is_file()]
 
 
+def _include_folders(words: list[str], folder: Path) -> list[Path]:
+    """Return the folders of a compiler's `-I` options, but for those of the system."""
+    given = [
+        b if a == "-I" else a[2:] for a, b in itertools.pairwise([*words, ""]) if a[:2] == "-I"
+    ]
+    paths = (files.user_path(text, folder) for text in given if not Path(text).is_absolute())
+    return [path for path in paths if not folder.is_relative_to(path)]
+
+
 def with_build(bot: Bot, command: Command) -> Bot:
     """The user's own build. Its sources are the files that it names, or else its whole folder."""
     if not isinstance(bot, ProgramBot) or bot.folder is None:
@@ -91,6 +98,9 @@ def with_build(bot: Bot, command: Command) -> Bot:
     named = [path for word in words if files.is_file(path := files.user_path(word, bot.folder))]
     code = [each for p in named if languages.is_source(p) for each in languages.own_files(p)]
     own = named if code else sources.files_under(bot.folder)
+    own += [
+        path for each in _include_folders(words, bot.folder) for path in sources.files_under(each)
+    ]
     if isinstance(command, str) and (_FOR_A_SHELL & set(words) or "*" in command):
         words = ["sh", "-c", command]
     built = replace(bot, build=tuple(words), builds_in_folder=True)

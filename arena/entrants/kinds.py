@@ -104,6 +104,23 @@ def with_files(bot: SomeBot, own: Sequence[Path], code: Sequence[Path]) -> SomeB
     return replace(bot, files=tuple(dict.fromkeys([*code, *own])), data=data)
 
 
+def own_files(entry: Path) -> list[Path]:
+    """Return a file of any language, and the files that it names."""
+    return sources.own_files(entry) if sources.is_python(entry) else languages.own_files(entry)
+
+
+def limited_to(bot: Bot, held: Sequence[Path]) -> Bot:
+    """Return a submission without the files outside it that it names, such as a classmate's."""
+    assert bot.folder
+    command = map(Path, bot.command if isinstance(bot, ProgramBot) else ())
+    teachers = [
+        path for path in command if path in bot.code and not path.is_relative_to(bot.folder)
+    ]
+    outside = set(bot.files).difference(held, *map(own_files, teachers))
+    own = tuple(path for path in bot.files if path not in outside)
+    return replace(bot, files=own, data=bot.data - outside)
+
+
 def unless_crlf(bot: Bot, program: Path) -> Bot:
     """Break a script with CRLF line ends: the system takes CR for part of its interpreter."""
     with program.open("rb") as file:

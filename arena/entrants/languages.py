@@ -13,7 +13,7 @@ from arena.entrants.outline import Form, language_of, outline_of, tokens
 from arena.plugins import sources
 from arena.runner.bot import BUILT
 
-_PROGRAM = f"{BUILT}/bot"
+_PROGRAM = f"{BUILT}/bot.exe" if os.name == "nt" else f"{BUILT}/bot"
 _UNITS = (".c", ".cc", ".cpp", ".cxx")
 _INTERPRETED = {".sh": "bash", ".rb": "ruby", ".pl": "perl"}
 # What a language adds to a name to find a file.
@@ -61,7 +61,18 @@ def recipe_for(entry: Path, held: Sequence[Path] | None) -> Recipe:
     headers = dict.fromkeys(
         f"-I{os.path.relpath(p.parent, entry.parent)}" for p in files if _is_header(p)
     )
-    build = (compiler, "-O2", "-w", *headers, "-o", _PROGRAM, str(entry), *map(str, units))
+    standard = () if is_c else ("-std=gnu++17",)  # Apple's clang would take it for C++98
+    build = (
+        compiler,
+        *standard,
+        "-O2",
+        "-w",
+        *headers,
+        "-o",
+        _PROGRAM,
+        str(entry),
+        *map(str, units),
+    )
     return Recipe((*build, "-lm", "-pthread"), (_PROGRAM,), files)
 
 

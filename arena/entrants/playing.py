@@ -21,7 +21,6 @@ from arena.runner.match_runner import ExecutorMatchRunner
 
 # What a wrong dialect can lead to.
 _MISUNDERSTOOD = ("illegal", "error", "move-limit", "timeout")
-_UNPLAYED = "Not certified, since there was nothing that could be played."
 
 
 def play_match(
@@ -44,22 +43,15 @@ def play_match(
     def refused(problem: str) -> Played:
         failed = _unplayed(bot, problem, rules, secrets)
         assert failed.games is not None
-        return Played(
-            [failed.games],
-            certified=False,
-            failure=failed.failure,
-            log=failed.log,
-            notes=[_UNPLAYED],
-        )
+        return Played([failed.games], certified=False, failure=failed.failure, log=failed.log)
 
-    if problem := _problem(bot, rules):
+    if problem := problem_with(bot, rules):
         played = refused(problem)
         if hider and played.failure:
             played.failure.message += _hidden_file(hider, bot, played, Observed())
         return played
 
     def play(entrant: Bot) -> Played:
-        as_they_were = {str(path): digest_of(path) for path in entrant.data}
         match_runner = ExecutorMatchRunner(
             entrant, rules, settings, workers, lambda n: progress(n / len(secrets))
         )
@@ -67,7 +59,7 @@ def play_match(
         if breach := forbidden_imports.breach(entrant, match_runner.observed):
             played = refused(breach)
         played.notes += forbidden_imports.notes_on(match_runner.observed)
-        played.read = _files_that_count(entrant, match_runner.observed, as_they_were)
+        played.observed = match_runner.observed
         if hider and played.failure:
             played.failure.message += _hidden_file(hider, entrant, played, match_runner.observed)
         elif workers.is_remote:
@@ -88,6 +80,7 @@ def play_match(
         other = play(bot.otherwise)
         if _solved(other) > _solved(played) and not other.failure:
             other.notes.append(f"Its function {bot.function} played, not the script.")
+            other.observed.add(played.observed)
             return other
     return played
 
@@ -96,7 +89,7 @@ def play_games(
     bot: Bot, rules: Rules, settings: Settings, workers: Executor, secrets: Indices, trial: int = 0
 ) -> Trial:
     """These secrets, once, as in a match but with no audit. One game is played the ordinary way."""
-    if problem := _problem(bot, rules):
+    if problem := problem_with(bot, rules):
         return _unplayed(bot, problem, rules, secrets)
     finding = find_dialect(bot, rules, settings, workers) if bot.talks else FoundDialect()
     if isinstance(bot, ScriptBot) and bot.otherwise and not finding.solved:
@@ -115,7 +108,8 @@ def _traits(bot: Bot) -> BotTraits:
     return BotTraits(bot.fastest_method, bot.is_trusted, bot.independent)
 
 
-def _problem(bot: Bot, rules: Rules) -> str:
+def problem_with(bot: Bot, rules: Rules) -> str:
+    """Return why the bot can't even start under these rules, if it can't."""
     if isinstance(bot, BrokenBot):
         return bot.problem
     spelt = bot.dialect.symbols
@@ -138,15 +132,6 @@ def _unplayed(bot: Bot, problem: str, rules: Rules, secrets: Indices) -> Trial:
 
 def _solved(played: Played) -> int:
     return sum(len(games.rows(Outcome.SOLVED)) for games in played.trials[:1])
-
-
-def _files_that_count(bot: Bot, observed: Observed, data: dict[str, str]) -> dict[str, str]:
-    """Those that it read before any writing of its own. If that can't be watched, all it names."""
-    named = data if observed.unwatched_files else {}
-    read = {path: digest for path, digest in named.items() if path not in observed.written}
-    read |= {p: d for p, d in observed.read.items() if d != ABSENT or p not in observed.written}
-    name_of = bot.name_of if bot.folder else str  # with no folder, nothing moves
-    return {name_of(path): digest for path, digest in read.items()}
 
 
 def _left_behind(bot: Bot, observed: Observed) -> list[str]:

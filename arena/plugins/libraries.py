@@ -13,7 +13,8 @@ ARENA = f"{Path(__file__).parents[1]}{os.sep}"
 
 @functools.cache
 def is_library(filename: str) -> bool:
-    return filename.startswith((STANDARD, ARENA, "<frozen")) or f"-packages{os.sep}" in filename
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(filename).parts)
+    return is_installed or filename.startswith((STANDARD, ARENA, "<frozen"))
 
 
 def bundled_files() -> tuple[Path, ...]:

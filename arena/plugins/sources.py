@@ -15,7 +15,7 @@ MAX_SOURCE_BYTES = 20_000_000
 # What an undecorated function may ask for, by the names of its parameters.
 PLAIN_ARGUMENTS = ("history", "candidates", "rules", "game")
 
-_DECLARING = {"strategy", "codemaker", "hookimpl"}
+_DECLARING = {"strategy", "as_strategy", "codemaker", "hookimpl"}
 _READING = {"input", "raw_input", "stdin", "fileinput"}
 _LIKE_A_BOT = ("guess", "move", "solve", "next", "choose", "play", "strategy", "bot")
 
@@ -72,8 +72,13 @@ def _top_names(nodes: list[ast.AST]) -> set[str]:
     return {name.partition(".")[0] for name in dotted}
 
 
+def imports(path: Path) -> set[str]:
+    """Return the top-level modules and packages that a file imports."""
+    return _top_names(_nodes(path))
+
+
 def imports_arena(path: Path) -> bool:
-    return "arena" in _top_names(_nodes(path))
+    return "arena" in imports(path)
 
 
 def declares_strategies(path: Path) -> bool:

@@ -130,11 +130,6 @@ class Bot:
         text = json.dumps(described, sort_keys=True, default=repr)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
-    def still_reads(self, read: dict[str, str]) -> bool:
-        """Whether the files on which a match rested are as they were."""
-        folder = self.folder or Path.cwd()
-        return all(digest_of(folder / name) == digest for name, digest in read.items())
-
 
 @dataclass(frozen=True, kw_only=True)
 class InstalledBot(Bot):
@@ -252,6 +247,7 @@ class ProgramBot(Bot):
     command: tuple[str, ...]
     build: tuple[str, ...] = ()  # a command to run first
     builds_in_folder: bool = False  # the build is the user's own, and need not write to BUILT
+    build_id: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)
 
     @property
     def fastest_method(self) -> Method:
@@ -295,7 +291,7 @@ def digest_of(path: Path | str) -> str:
     """Of a file's content, or of the names in a folder."""
     try:
         if os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
-            names = sorted(each.name for each in Path(path).iterdir() if not _is_arenas(each))
+            names = sorted(each.name for each in Path(path).iterdir() if not is_arenas(each))
             return hashlib.sha256(ascii(names).encode()).hexdigest()
         if not os.path.isfile(path):  # noqa: PTH113
             return ABSENT
@@ -305,6 +301,6 @@ def digest_of(path: Path | str) -> str:
         return "unreadable"
 
 
-def _is_arenas(path: Path) -> bool:
+def is_arenas(path: Path) -> bool:
     """A run that is stored beside a bot is no change to the bot's folder."""
     return path.name in ("results", "__pycache__") or os.path.isfile(path / "run.json")  # noqa: PTH113

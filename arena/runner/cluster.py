@@ -2,9 +2,11 @@
 
 import contextlib
 import pickle
+import shutil
 import tempfile
 import threading
 import time
+import uuid
 import warnings
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -12,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.game.games import Games, Outcome
-from arena.runner.bot import Bot, InstalledBot
+from arena.runner.bot import Bot, InstalledBot, ProgramBot
 from arena.runner.cluster_checks import Needs, check_versions, check_workers, needs_of, unfit
 from arena.runner.local import Listener, LocalExecutor, lost
 from arena.runner.protocol import CheckIn, Instruction
@@ -42,6 +44,8 @@ class ClusterExecutor:
         except ImportError:
             raise InputError('--cluster needs Dask: pip install "dask[distributed]"') from None
         self._address = address
+        self._run = uuid.uuid4().hex
+        self._has_built = False
         try:
             # Dask's table of differing versions waits, in case Arena has a plainer word for them.
             with warnings.catch_warnings(record=True, action="always") as remarks:
@@ -72,8 +76,9 @@ class ClusterExecutor:
     def _perform(self, task: Task[Report], listener: Listener | None) -> Report:
         from distributed import KilledWorker
 
+        self._has_built |= isinstance(task.bot, ProgramBot) and bool(task.bot.build)
         sliced = bool(listener and listener.may_be_shared)
-        call = _Call(needs_of([task.bot], task.sandbox), task, _bundle(task.bot), sliced)
+        call = _Call(needs_of([task.bot], task.sandbox), task, _bundle(task.bot), sliced, self._run)
         try:
             answer = self._result(self._client.submit(pickle.loads, pickle.dumps(call), pure=False))
         except KilledWorker:
@@ -114,6 +119,9 @@ class ClusterExecutor:
     def close(self) -> None:
         self._closed.set()
         self._threads.shutdown()
+        if self._has_built:
+            with contextlib.suppress(Exception):  # the scheduler may be gone
+                self._client.run(_remove_scratch, self._run)
         self._client.close()
 
 
@@ -154,13 +162,15 @@ class _Call:
         return _perform_there, self._arguments
 
 
-def _perform_there(needs: Needs, task: Task[Report], bundle: Bundle, sliced: bool) -> bytes | str:
+def _perform_there(
+    needs: Needs, task: Task[Report], bundle: Bundle, sliced: bool, run: str
+) -> bytes | str:
     """Runs on a Dask worker, which may have joined after the checks. Text is a refusal."""
     from distributed import get_worker
 
     if problem := unfit(needs):
         return f"The worker {get_worker().address} {problem}"
-    workers = LocalExecutor(1)
+    workers = LocalExecutor(1, _scratch_of(run, get_worker()))
     with tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True) as folder:
         try:
             root = Path(folder)
@@ -177,6 +187,15 @@ def _perform_there(needs: Needs, task: Task[Report], bundle: Bundle, sliced: boo
             return pickle.dumps(report)
         finally:
             workers.close()
+
+
+def _scratch_of(run: str, dask_worker: Any) -> Path:
+    return Path(dask_worker.local_directory, f"arena-{run}")
+
+
+def _remove_scratch(run: str, dask_worker: Any) -> None:
+    """Runs on a Dask worker, which passes itself to an argument of this name."""
+    shutil.rmtree(_scratch_of(run, dask_worker), ignore_errors=True)
 
 
 def _is_abandoned() -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 import string
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from arena.support.errors import InputError
 
@@ -50,6 +50,11 @@ class Dialect:
             raise InputError(f"guess_pattern is not a regular expression: {error}.") from None
         if self.symbols and (len(set(self.symbols)) < len(self.symbols) or "" in self.symbols):
             raise InputError("symbols must all differ, and none may be empty.")
+
+    @classmethod
+    def from_keys(cls, keys: dict[str, Any]) -> Self:
+        """The reverse of `keys`."""
+        return cls(**keys | {"symbols": tuple(keys.get("symbols", ())) or None})
 
     @property
     def is_standard(self) -> bool:

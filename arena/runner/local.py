@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import subprocess
+import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -57,8 +58,11 @@ def lost(task: Task[Report], message: str) -> Report:
 class LocalExecutor:
     is_remote = False
 
-    def __init__(self, slots: int) -> None:
+    def __init__(self, slots: int, run_scratch: Path | None = None) -> None:
+        """`run_scratch` is given where it must outlast this executor, as on a cluster's worker."""
         self.slots = slots
+        self._own_scratch = tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)
+        self._run_scratch = run_scratch or Path(self._own_scratch.name)
         self._threads = ThreadPoolExecutor(slots)
         self._closed = False
         self._unfinished: set[Future[Any]] = set()
@@ -67,6 +71,7 @@ class LocalExecutor:
         """What was found on this machine can run on it."""
 
     def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]:
+        task = replace(task, run_scratch=self._run_scratch)
         future = self._threads.submit(self._perform, task, listener)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
@@ -76,6 +81,7 @@ class LocalExecutor:
         """Stop every supervisor, and wait until its processes are gone."""
         self._closed = True
         self._threads.shutdown()
+        self._own_scratch.cleanup()
 
     def _perform(self, task: Task[Report], listener: Listener | None) -> Report:
         report = self._attempt(task, listener)

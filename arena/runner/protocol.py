@@ -175,7 +175,8 @@ def decode(data: bytes) -> FromWorker:
 def observed_from(data: dict[str, Any]) -> Observed:
     """Raises TypeError unless the data has the right shape."""
     observed = Observed(**data)
-    for mapping, kind in ((observed.read, str), (observed.written, bool)):
+    sets = (observed.written, observed.variables, observed.packages, observed.built)
+    for mapping, kind in ((observed.read, str), *((each, bool) for each in sets)):
         if not isinstance(mapping, dict) or not all(type(v) is kind for v in mapping.values()):
             raise TypeError(mapping)
     if not all(type(value) in (bool, dict) for value in data.values()):

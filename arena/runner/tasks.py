@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from arena.engine.agent import Forfeit, GuessOrForfeit
@@ -50,6 +51,8 @@ class Task(Generic[Report]):
     limits: Limits
     sandbox: bool
     kernels: bool = field(default=False, kw_only=True)  # load them before the bot's clock starts
+    # A folder for builds, which lasts as long as the run. The executor fills it in.
+    run_scratch: Path = field(default=Path(), kw_only=True)
 
     def new_report(self) -> Report:
         """Return the report of this task before any of it is done."""

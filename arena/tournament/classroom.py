@@ -190,9 +190,8 @@ def _made(room: Classroom, submission: Submission, candidate: CandidateFile | No
             bot = commands.from_command(submission.key, table.command, top, bool(table.build))
             shown = next((each.shown for each in submission.held if each.path in bot.code), None)
             bot = kinds.with_files(bot, held, bot.code)
-        bot = forbidden_imports.watched(
-            lineup.configured(bot, table, room.base, True), table.forbid
-        )
+        bot = lineup.configured(kinds.limited_to(bot, held), table, room.base, True)
+        bot = forbidden_imports.watched(bot, table.forbid)
     except InputError as error:
         problem = str(error).replace(files.as_argument(file.path), file.shown)
         bot = BrokenBot(name=submission.key, problem=problem)

@@ -131,15 +131,14 @@ def configured(bot: Bot, keys: BotKeys, base: Path, for_all: bool = False) -> Bo
     if keys.build and (isinstance(bot, ProgramBot) or not for_all):
         bot = commands.with_build(bot, keys.build)
     spoken = keys.model_dump(include={each.name for each in fields(Dialect)}, exclude_none=True)
-    symbols = tuple(spoken.pop("symbols", ())) or None
-    if spoken and not bot.talks and not for_all:
-        raise InputError(f"{next(iter(spoken))} is for programs and scripts, and this is neither.")
+    if not bot.talks and not for_all and (wrong := [key for key in spoken if key != "symbols"]):
+        raise InputError(f"{wrong[0]} is for programs and scripts, and this is neither.")
     extra: list[Path] = []
     for path in (_existing(text, base) for text in keys.files):
         extra += sources.files_under(path) if path.is_dir() else [path]
     return replace(
         bot,
-        dialect=Dialect(**spoken, symbols=symbols),
+        dialect=Dialect.from_keys(spoken),
         files=tuple(dict.fromkeys([*bot.files, *extra])),
         data=bot.data.union(set(extra).difference(bot.files)),
     )

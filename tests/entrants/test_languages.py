@@ -3,11 +3,17 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import arena
+from arena.engine.settings import Limits
+from arena.engine.ways import Observed
+from arena.entrants import kinds
 from arena.entrants.commands import words_of
+from arena.runner.supervisor import building
+from arena.runner.tasks import ListTask
 from tests import bots
 from tests.entrants import programs
 from tests.entrants.programs import first_fit_total, outcome, row_of, script, sources, table
@@ -26,12 +32,9 @@ def sandbox(request, needs):
 
 
 @pytest.fixture
-def fresh_c(needs, tmp_path):
-    """Sources that no earlier test has built."""
+def c_main(needs):
     needs("gcc")
-    main = Path(sources("c"))
-    main.write_text(f"{main.read_text()}\n// {tmp_path} {os.getpid()}")
-    return main
+    return Path(sources("c"))
 
 
 @pytest.mark.parametrize("language", TOOLS)
@@ -59,14 +62,41 @@ def test_a_missing_compiler_is_named(write, monkeypatch, tmp_path):
     assert "needs go" in outcome(row_of(write("main.go", "package main\nfunc main() {}")))
 
 
-def test_the_same_sources_are_built_once(fresh_c, monkeypatch, tmp_path):
-    bots.shell("tools/gcc", f'echo >> {tmp_path}/builds; exec {shutil.which("gcc")} "$@"')
-    monkeypatch.setenv("PATH", f"{tmp_path}/tools{os.pathsep}{os.environ['PATH']}")
-    shutil.copytree("solver", "copy")
-    assert [row_of(each).total for each in ("solver", "copy")] == [first_fit_total()] * 2
+def wrap_compiler(name, first_options, monkeypatch):
+    """Put a compiler first on the PATH that counts its calls in the file `builds`."""
+    here, real = Path.cwd(), shutil.which(name)
+    bots.shell(f"tools/{name}", f'echo >> {here}/builds; exec {real} {first_options} "$@"')
+    monkeypatch.setenv("PATH", f"{here}/tools{os.pathsep}{os.environ['PATH']}")
+
+
+def test_a_program_is_built_once_in_each_run(c_main, monkeypatch):
+    wrap_compiler("gcc", "", monkeypatch)
+    twice = {name: arena.variant(programs.VARIANT) for name in ("one", "other")}
+    assert [
+        row.solved for row in arena.run(strategies="solver", variants=twice, sample=2).rows
+    ] == [2, 2]
     assert Path("builds").read_text() == "\n"
     Path("solver/score.h").write_text("#error changed")
     assert "changed" in outcome(row_of("solver"))
+    assert Path("builds").read_text() == "\n\n"
+
+
+def test_cpp_is_modern_where_the_compilers_default_is_not(needs, monkeypatch):
+    needs("g++")
+    wrap_compiler("g++", "-std=c++98", monkeypatch)  # as Apple's clang
+    main = Path(sources("c++"))
+    main.write_text(f"{main.read_text()}\nconstexpr auto square = [](auto x) {{ return x * x; }};")
+    assert row_of(main, sample=1).error is None
+
+
+def test_the_program_to_be_built_is_no_missing_tool_where_paths_have_backslashes(
+    c_main, tmp_path, monkeypatch
+):
+    task = ListTask(kinds.from_path(c_main.resolve()), Limits(), False, run_scratch=tmp_path)
+    monkeypatch.setattr(building, "os", SimpleNamespace(**vars(os) | {"sep": "\\"}))
+    monkeypatch.setattr(building, "_build", lambda *_: [])
+    [program] = building.built(task, None, Observed()).command
+    assert Path(program).is_relative_to(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -78,24 +108,24 @@ def test_the_same_sources_are_built_once(fresh_c, monkeypatch, tmp_path):
     ],
     ids=["use and out", "use and a shell", "command"],
 )
-def test_build_replaces_the_usual_one(lines, fresh_c, sandbox):
-    fresh_c.write_text(f"#ifndef NEEDED\n#error usual\n#endif\n{fresh_c.read_text()}")
+def test_build_replaces_the_usual_one(lines, c_main, sandbox):
+    c_main.write_text(f"#ifndef NEEDED\n#error usual\n#endif\n{c_main.read_text()}")
     assert outcome(table(*lines, sandbox=sandbox)) == first_fit_total()
-    fresh_c.write_text(f"#error changed\n{fresh_c.read_text()}")
+    c_main.write_text(f"#error changed\n{c_main.read_text()}")
     assert "changed" in outcome(table(*lines, sandbox=sandbox))
 
 
-def test_a_program_that_is_up_to_date_already_plays(fresh_c, sandbox):
+def test_a_program_that_is_up_to_date_already_plays(c_main, sandbox):
     subprocess.run(["gcc", "main.c", "score.c", "-o", "made"], cwd="solver", check=True)
     assert table('use = "solver"', 'build = "true"', sandbox=sandbox, sample=2).error is None
 
 
-def test_arena_does_not_pick_among_the_programs_of_a_build(fresh_c):
+def test_arena_does_not_pick_among_the_programs_of_a_build(c_main):
     row = table('use = "solver"', 'build = "gcc *.c -o one && cp one two"')
     assert "made several programs (one, two)" in outcome(row)
 
 
-def test_a_build_keeps_to_the_limits(fresh_c):
+def test_a_build_keeps_to_the_limits(c_main):
     row = table('use = "solver"', 'build = "sleep 30"', move_time=0.2)
     assert "build broke a limit" in outcome(row)
 

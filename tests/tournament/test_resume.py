@@ -11,7 +11,6 @@ from tests.waiting import until
 
 pytestmark = pytest.mark.slow
 
-NOTE = "open(os.path.join(os.getcwd(), 'play' + 'ed'), 'a').write('{} ')".format
 HANG = """
 while os.path.exists("ha" + "ng") and game.history:
     import subprocess
@@ -20,13 +19,6 @@ while os.path.exists("ha" + "ng") and game.history:
     time.sleep(99)
 ask(game.candidates[0])
 """
-
-
-def played_since():
-    log = Path("played")
-    names = set(log.read_text().split()) if log.exists() else set()
-    log.unlink(missing_ok=True)
-    return names
 
 
 def is_gone(process):
@@ -38,7 +30,7 @@ def is_gone(process):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_results(cli_process, cli, stop):
-    entrants = [bots.function("quick", NOTE("quick")), "random-fit", bots.asking("hangs", HANG)]
+    entrants = [bots.function("quick"), "random-fit", bots.asking("hangs", HANG)]
     flags = [word for entrant in entrants for word in ("-s", entrant)]
     Path("hang").touch()
     process = cli_process("run", *flags, "-v", bots.SMALL, "--out", "run", "--jobs", 2, "--seed", 3)
@@ -51,39 +43,11 @@ def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_results(cli_pro
     assert "did not finish" in cli("report", "run").err
 
     Path("hang").unlink()
-    played_since()
-    resumed = arena.run(out="run", resume=True)
-    assert played_since() == set()
+    assert "Playing 1: hangs on" in cli("run", "--out", "run", "--resume").err
+    resumed = arena.load("run")
     unstopped = arena.run(strategies=entrants, variants=bots.SMALL, seed=3)
     assert resumed.games.equals(unstopped.games)
     assert resumed.summary.drop("cpu_seconds").equals(unstopped.summary.drop("cpu_seconds"))
-
-
-def test_resuming_plays_only_what_changed(write):
-    write("helper.py", "AT = 0")
-    write("table.txt", "0")
-    entrants = [
-        bots.function("plain", NOTE("plain")),
-        bots.function("helped", NOTE("helped"), top="import helper"),
-        bots.function("reads", NOTE("reads"), top="open('table.txt')"),
-    ]
-
-    def resume(variants="2x2", **flags):
-        arena.run(strategies=entrants, variants=variants, out="run", resume=True, **flags)
-        return played_since()
-
-    everyone = {"plain", "helped", "reads"}
-    assert resume() == everyone
-    assert resume() == set()
-    write("helper.py", "AT = 1")
-    assert resume() == {"helped"}
-    write("table.txt", "1")
-    assert resume() == {"reads"}
-    assert resume(max_moves=9) == everyone
-    assert resume(variants={"2x2": arena.variant("2x3")}) == everyone
-    for path in Path("run/matches").iterdir():
-        path.write_bytes(path.read_bytes()[:99])
-    assert resume() == everyone
 
 
 def test_a_full_disk_is_a_clear_error_and_leaves_the_earlier_run_whole(cli, monkeypatch):

@@ -1,4 +1,4 @@
-"""Runs a bot's build: once for the same sources, under the limits, and in the sandbox if any."""
+"""Builds a program once for each run, under the limits, and in the sandbox if there is one."""
 
 import hashlib
 import json
@@ -10,18 +10,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from arena.engine.agent import Forfeit
+from arena.engine.ways import Observed
 from arena.game.games import Outcome
 from arena.runner import folders, processes, sandbox
-from arena.runner.bot import BUILT, Bot, ProgramBot, digest_of
+from arena.runner.bot import BUILT, Bot, ProgramBot
 from arena.runner.log import KEPT_BYTES
 from arena.runner.supervisor.watchdog import Watchdog
 from arena.runner.tasks import Task
-from arena.support.caches import user_cache
-from arena.support.file_locks import file_lock
 from arena.support.text import shorten
 
-_STAMP = ".built.json"
+# A Makefile that leaves out a header would keep the program from before that header's edit.
+_ALWAYS_MAKE = "-B"
 
 
 class NotBuilt(Exception):
@@ -29,78 +31,79 @@ class NotBuilt(Exception):
         self.forfeit = Forfeit(Outcome.LOAD_ERROR, message, output, final=True)
 
 
-def built(task: Task[Any], watchdog: Watchdog) -> Bot:
-    """The bot with its program ready to start. Raises NotBuilt."""
+def built(task: Task[Any], watchdog: Watchdog, observed: Observed) -> Bot:
+    """Return the bot with its program ready to start, building it if no other task has.
+
+    Raises NotBuilt.
+    """
     bot = task.bot
     if not isinstance(bot, ProgramBot):
         return bot
-    for program in bot.tools:
-        if os.sep not in program and not shutil.which(program):
-            raise NotBuilt(f"It needs {program}, which is not installed on this machine.")
+    for tool in bot.tools:
+        if tool == Path(tool).name and not shutil.which(tool):
+            raise NotBuilt(f"It needs {tool}, which is not installed on this machine.")
     if not bot.build or bot.folder is None:
         return bot
+    # Bots that are built in one folder take turns, and share a build that they have in common.
     in_place = bot.builds_in_folder and not task.sandbox
-    tool = Path(shutil.which(bot.build[0]) or "")
-    # What is built in its own folder is known by that folder, and all else by its content.
-    origin = str(bot.folder) if in_place else [bot.fingerprint(), _digests(bot)]
-    key = json.dumps([origin, bot.build if in_place else tool.stat().st_mtime, task.sandbox])
-    out = user_cache() / "builds" / hashlib.sha256(key.encode()).hexdigest()[:24]
-    out.mkdir(parents=True, exist_ok=True)
-    with file_lock(out.with_suffix(".lock")):
+    place = task.run_scratch / _name(bot.folder if in_place else bot.build_id)
+    out = place / _name(bot.build) if in_place else place
+    (out / "made").mkdir(parents=True, exist_ok=True)
+    with FileLock(place / "lock"):
         if bot.builds_in_folder and task.sandbox:
-            bot = _copied(bot, out)
-        products = _products_still_there(bot, out, in_place)
-        if products is None:
-            products = _build(replace(task, bot=bot), out, watchdog)
-            (out / _STAMP).write_text(json.dumps([_digests(bot, products), products]))
-    return _ready(bot, out, [Path(path) for path in products])
+            bot = _copied(bot, out / "folder")
+        products = _built_once(bot, task.sandbox, out, watchdog)
+    observed.built |= dict.fromkeys(products if in_place else (), True)
+    return _ready(bot, out / "made", [Path(path) for path in products])
 
 
-def _digests(bot: ProgramBot, products: dict[str, str] | None = None) -> dict[str, str]:
-    sources = (p for p in bot.files if str(p) not in (products or ()))
-    # A compiler reads no data, but a command of the user's own may.
-    wanted = (p for p in sources if bot.builds_in_folder or p not in bot.data)
-    return {bot.name_of(path): digest_of(path) for path in wanted}
+def _name(key: object) -> str:
+    return hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
 
 
-def _copied(bot: ProgramBot, out: Path) -> ProgramBot:
+def _copied(bot: ProgramBot, folder: Path) -> ProgramBot:
     assert bot.folder
-    copy = bot.moved(bot.folder, out / "folder")
-    (out / "folder").mkdir(exist_ok=True)
-    for old, new in zip(bot.files, copy.files, strict=True):
-        if old != new and not (out / _STAMP).exists():
-            new.parent.mkdir(parents=True, exist_ok=True)
-            new.unlink(missing_ok=True)
-            shutil.copy2(old, new)  # make goes by the times
+    copy = bot.moved(bot.folder, folder)
+    if not folder.exists():
+        folder.mkdir()
+        for old, new in zip(bot.files, copy.files, strict=True):
+            if old != new and old.is_file():
+                new.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(old, new)
     return copy
 
 
-def _products_still_there(bot: ProgramBot, out: Path, in_place: bool) -> dict[str, str] | None:
-    try:
-        sources, products = json.loads((out / _STAMP).read_text())
-    except (OSError, ValueError):
-        return None
-    if in_place and sources != _digests(bot, products):
-        return None
-    return products if all(digest_of(path) == products[path] for path in products) else None
+def _built_once(bot: ProgramBot, sandboxed: bool, out: Path, watchdog: Watchdog) -> list[str]:
+    """Return the files that the build made. Its failure is remembered too."""
+    result = out / "result.json"
+    if not result.exists():
+        try:
+            outcome = {"products": _build(bot, sandboxed, out / "made", watchdog)}
+        except NotBuilt as error:
+            outcome = {"failure": [error.forfeit.message, error.forfeit.traceback]}
+        result.write_text(json.dumps(outcome))
+    outcome = json.loads(result.read_text())
+    if "failure" in outcome:
+        raise NotBuilt(*outcome["failure"])
+    return list(outcome["products"])
 
 
-def _build(task: Task[Any], out: Path, watchdog: Watchdog) -> dict[str, str]:
-    """Returns a digest of each file that it made."""
-    bot = task.bot
-    assert isinstance(bot, ProgramBot) and bot.folder
-    (made := out / "made").mkdir(exist_ok=True)
+def _build(bot: ProgramBot, sandboxed: bool, made: Path, watchdog: Watchdog) -> list[str]:
+    assert bot.folder
     places = [made, *([bot.folder] if bot.builds_in_folder else [])]
     before = folders.listing(bot.folder)
     command = [word.replace(BUILT, str(made)) for word in bot.build]
-    if task.sandbox:
+    settings = {"MAKEFLAGS": f"{os.environ.get('MAKEFLAGS', '')} {_ALWAYS_MAKE}"}
+    if sandboxed:
+        command[0] = _real_program(command[0])
         seen = replace(bot, files=()) if bot.builds_in_folder else bot
-        command = sandbox.wrap([_real_program(command[0]), *command[1:]], seen, {}, (), places)
+        command = sandbox.wrap(command, seen, settings, (), places)
     with tempfile.TemporaryFile() as output:
         try:
             process = subprocess.Popen(
                 command,
                 cwd=bot.folder,
+                env=os.environ | settings,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -128,7 +131,7 @@ def _build(task: Task[Any], out: Path, watchdog: Watchdog) -> dict[str, str]:
     if bot.builds_in_folder:
         changed = map(Path, folders.changes(before, folders.listing(bot.folder)))
         products += [path for path in changed if not path.is_symlink()]
-    return {str(path): digest_of(path) for path in products}
+    return [str(path) for path in products]
 
 
 def _real_program(program: str) -> str:
@@ -152,18 +155,20 @@ def _only_program(products: list[Path], files: tuple[Path, ...]) -> Path:
 
 
 def _is_binary(path: Path) -> bool:
-    if not path.is_file() or not os.access(path, os.X_OK):
+    may_run = path.suffix == ".exe" if os.name == "nt" else os.access(path, os.X_OK)
+    if not path.is_file() or not may_run:
         return False
     with path.open("rb") as file:
         return b"\0" in file.read(64)
 
 
-def _ready(bot: ProgramBot, out: Path, products: list[Path]) -> Bot:
-    made = out / "made"
+def _ready(bot: ProgramBot, made: Path, products: list[Path]) -> Bot:
     command = [word.replace(BUILT, str(made)) for word in bot.command]
     if bot.builds_in_folder and not any(made.iterdir()):
         command = [word.replace(BUILT, str(bot.folder)) for word in bot.command]
         if bot.command[0].startswith(BUILT):
             command[0] = str(_only_program(products, bot.files))
+    if bot.folder and command[0].startswith("./"):  # Windows would look in Arena's own folder
+        command[0] = str(bot.folder / command[0])
     files = tuple(dict.fromkeys([*bot.files, *products]))
     return replace(bot, command=tuple(command), files=files)

@@ -71,7 +71,7 @@ def _perform(task: Task[Any], may_fork: bool, scratch: Path, caller: Caller) -> 
     if is_program:
         assert isinstance(task, RulesTask)
         try:
-            task = replace(task, bot=building.built(task, watchdog))
+            task = replace(task, bot=building.built(task, watchdog, report.observed))
         except building.NotBuilt as error:
             report.fail(error.forfeit)
             report.log = error.forfeit.traceback

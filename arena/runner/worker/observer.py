@@ -12,6 +12,7 @@ from arena.engine.ways import Method, Observed
 from arena.plugins.libraries import is_library
 from arena.runner.bot import ABSENT, digest_of
 from arena.runner.protocol import Assignment, Objection, Saw
+from arena.runner.worker import lookups
 from arena.runner.worker.clock import Clock
 from arena.runner.worker.link import Link
 
@@ -58,6 +59,7 @@ class Observer:
         for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             if _stat in supported:
                 supported.add(os.stat)
+        lookups.watch(self._looked_up)
 
     def is_own(self, filename: str) -> bool:
         return filename in self._own or not is_library(filename)
@@ -73,6 +75,10 @@ class Observer:
             setattr(self._all, name, True)
             setattr(self._news, name, True)
             self._has_news = True
+
+    def _looked_up(self, kind: str, name: str) -> None:
+        if name not in (known := getattr(self._all, kind)):
+            known[name] = getattr(self._news, kind)[name] = self._has_news = True
 
     def report(self) -> None:
         """Send what is new."""

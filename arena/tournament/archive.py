@@ -1,0 +1,83 @@
+"""Keeps a plan's finished matches, and reuses one only on evidence that it would go the same.
+
+A match is filed under its bot's code, its rules and the settings. Before it is reused, the other
+inputs that it rested on must be unchanged, and a few of its games must come out the same again.
+"""
+
+import time
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+from arena.engine.played import Matches, Played
+from arena.entrants.inputs import UNWATCHED, Surroundings, arena_digest
+from arena.entrants.rechecking import plays_the_same
+from arena.runner.bot import Bot
+from arena.store import matches
+from arena.tournament.plan import Plan
+from arena.tournament.threads import in_threads
+from arena.tournament.variants import Variant
+
+
+class Archive:
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self._plan = plan
+        self._folder = folder
+        self._started = time.time()
+        self._arena = arena_digest()
+        self._fingerprints = {bot.name: bot.fingerprint() for bot in plan.bots}
+        self._uses = Counter(self._fingerprints.values())
+        self._rules = {variant.name: variant.rules.identity() for variant in plan.variants}
+
+    def path(self, bot: Bot, variant: Variant) -> Path:
+        """Return where a match is filed. A new name for the bot or the variant changes nothing."""
+        fingerprint, settings = self._fingerprints[bot.name], self._plan.settings
+        # The same code may read other data, and a student's log and messages are theirs alone.
+        owner = bot.name if bot.student or self._uses[fingerprint] > 1 else None
+        arena = None if bot.independent else self._arena
+        entrant = [fingerprint, owner, bot.is_submission, bot.forbidden]
+        content = [arena, entrant, asdict(settings), self._rules[variant.name]]
+        return matches.path_of(self._folder, content)
+
+    def keep(self, bot: Bot, variant: Variant, played: Played) -> None:
+        """Store a match, unless its bot was edited during the run and so may be a mixture."""
+        if bot.fingerprint() == self._fingerprints[bot.name] or bot.independent:
+            inputs = self._surroundings(bot).record(played.observed, self._started)
+            matches.save(self.path(bot, variant), played, inputs)
+
+    def reusable(self) -> Matches:
+        """Return the stored matches that still hold."""
+        plan = self._plan
+        stored = [
+            (bot, variant, *found)
+            for variant in plan.variants
+            for bot in plan.bots
+            if (found := matches.load(self.path(bot, variant), variant.rules))
+        ]
+        # Bots often share a folder, and one's edit or output is no change to another.
+        others = {path for bot in plan.bots for path in bot.code}
+        others |= {p for bot, *_, inputs in stored for p in self._surroundings(bot).outputs(inputs)}
+        others |= {plan.tournament.path} if plan.tournament else set()
+        unchanged = [
+            (bot, variant, played, UNWATCHED in inputs)
+            for bot, variant, played, inputs in stored
+            if not self._surroundings(bot).changed(inputs, others)
+        ]
+        holds = in_threads(lambda match: self._holds(*match), unchanged, plan.workers)
+        return {
+            (bot.name, variant.name): played
+            for (bot, variant, played, _), does in zip(unchanged, holds, strict=True)
+            if does
+        }
+
+    def _holds(self, bot: Bot, variant: Variant, played: Played, unwatched: bool) -> bool:
+        """Whether a match whose inputs are unchanged may be reused."""
+        if bot.independent or bot.is_trusted:
+            return True
+        if not played.repeatable:  # so no game can be compared, and the inputs must be complete
+            return not unwatched or self._surroundings(bot).isolated
+        return plays_the_same(bot, played, variant.rules, self._plan.settings, self._plan.workers)
+
+    def _surroundings(self, bot: Bot) -> Surroundings:
+        is_confined = self._plan.settings.confines(bot.is_submission)
+        return Surroundings(bot, isolated=is_confined or self._plan.workers.is_remote)
