@@ -145,4 +145,4 @@ def _strategy(bot: Callable[..., Any] | str) -> tuple[AnyStrategy, dict[str, Any
     if not names.match(name, strategies) and (imported := naming.split_import(name)):
         module, function = imported
         return as_strategy(getattr(importlib.import_module(module), function)), params
-    return strategies[names.choose(name, strategies, "strategy")].strategy, params
+    return strategies[names.choose(name, strategies, "strategy")].function, params

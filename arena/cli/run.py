@@ -70,12 +70,14 @@ def list_all() -> None:
             say()
 
     registry = installed()
-    strategies = {name: found.strategy.summary for name, found in registry.strategies.items()}
+    strategies = {name: found.function.summary for name, found in registry.strategies.items()}
     # These are only named here: loading a file is for its own worker.
     for bot in lineup.folder(Path.cwd() / request.LOCAL_FOLDER).bots:
         strategies.setdefault(bot.name.replace("_", "-"), f"In {bot.source[0]}.")
     section("strategy", "rule", strategies)
-    section("codemaker", "rule", {n: found.maker.summary for n, found in registry.makers.items()})
+    section(
+        "codemaker", "rule", {n: found.function.summary for n, found in registry.makers.items()}
+    )
     variants = {name: bundled(name) for name in BUNDLED_VARIANTS} | registry.variants
     described = {n: f"{r.describe()}; {r.secret_count:,} secrets" for n, r in variants.items()}
     section("variant", "rules", described | {"5x8, 4x7-unique": "any length x number of symbols"})

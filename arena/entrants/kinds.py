@@ -16,7 +16,7 @@ from arena.plugins import sources
 from arena.plugins.codemakers import AnyCodemaker, Codemaker, codemaker
 from arena.plugins.decorator import AnyStrategy, as_strategy
 from arena.plugins.libraries import BUNDLED_PLUGIN, bundled_files
-from arena.plugins.registry import installed
+from arena.plugins.registry import Installed, installed
 from arena.plugins.snapshot import Snapshot
 from arena.runner.bot import (
     Bot,
@@ -39,25 +39,23 @@ class Missing(InputError):
 
 def from_plugin(name: str) -> Bot:
     found = installed().strategies[name]
-    home = found.strategy.home
-    beside = (name for name, each in installed().makers.items() if each.maker.home == home)
-    bot = _installed(name, *found)
+    home = found.function.home
+    beside = (name for name, each in installed().makers.items() if each.function.home == home)
+    bot = _installed(name, found)
     return replace(bot, source=(name,), own_maker=next(map(maker_from_plugin, beside), None))
 
 
 def maker_from_plugin(name: str) -> Bot:
-    return _installed(name, *installed().makers[name])
+    return _installed(name, installed().makers[name])
 
 
-def _installed(
-    name: str, function: AnyStrategy | AnyCodemaker, entry_point: str, position: int
-) -> InstalledBot:
+def _installed(name: str, found: Installed[AnyStrategy | AnyCodemaker]) -> InstalledBot:
     return InstalledBot(
         name=name,
-        declared=declared_by(function),
-        entry_point=entry_point,
-        position=position,
-        files=_installed_files(entry_point),
+        declared=declared_by(found.function),
+        entry_point=found.entry_point,
+        position=found.position,
+        files=_installed_files(found.entry_point),
     )
 
 
@@ -185,7 +183,7 @@ def _folders_of(spec: importlib.machinery.ModuleSpec, searched: list[str]) -> li
 def from_function(function: Callable[..., Any]) -> Bot:
     """A function of this process. It travels by value, so it may come from a notebook."""
     for name, entry in installed().strategies.items():
-        if entry.strategy is function:
+        if entry.function is function:
             return from_plugin(name)
     return _pickled(as_strategy(function))
 

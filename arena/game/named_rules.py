@@ -2,9 +2,11 @@
 
 from arena.game.builtin_rules import BUILTIN, LONGEST_FOR_TILE_KEYS, Tiles
 from arena.game.feedback_rule import FeedbackRule
+from arena.game.plugin_rules import plugin_rules
 from arena.game.table_rule import TableRule
 from arena.support import names
 from arena.support.errors import InputError
+from arena.support.hooks import manager
 
 
 def rule_for(feedback: object, length: int) -> FeedbackRule:
@@ -17,15 +19,12 @@ def rule_for(feedback: object, length: int) -> FeedbackRule:
         if isinstance(rule, Tiles) and length > LONGEST_FOR_TILE_KEYS:
             return TableRule(rule.name, rule.score, rule.kind)  # it numbers only those that occur
         return rule
-    # Only now, since looking for plugins takes longer than making most rules.
-    from arena.game.plugin_rules import FROM_PLUGINS, import_plugins
-
-    import_plugins(failures := dict[str, str]())
+    provided = plugin_rules()
     try:
-        name = names.choose(str(feedback), [*BUILTIN, *FROM_PLUGINS], "feedback")
+        name = names.choose(str(feedback), [*BUILTIN, *provided], "feedback")
     except InputError as error:
         broken = "".join(
-            f" The plugin {each} did not load: {why}" for each, why in failures.items()
+            f" The plugin {each} did not load: {why}" for each, why in manager.failures.items()
         )
         raise InputError(f"{error}{broken}") from None
-    return TableRule(name, FROM_PLUGINS[name])
+    return TableRule(name, provided[name])

@@ -1,9 +1,11 @@
 import json
 import os
+import textwrap
 from pathlib import Path
 
 import pytest
 
+import arena
 from tests import bots
 
 pytestmark = pytest.mark.slow
@@ -28,6 +30,31 @@ def test_installed_plugins_enter_and_a_broken_one_stops_nobody(write, cli_proces
     statuses = {row["strategy"]: row["status"] for row in json.loads(out)}
     assert statuses["theirs"] == statuses["first-fit"] == statuses["plugin:first-fit"] == "ok"
     assert "no licence key" in err and "no licence key" in listing and "theirs" in listing
+
+
+def test_hooks_add_to_a_files_decorated_functions(write):
+    hooks = """
+        @arena.hookimpl
+        def arena_strategies():
+            return [arena.strategy(name="last")(lambda game: game.candidates[-1])]
+
+        @arena.hookimpl
+        def arena_codemakers():
+            return [arena.codemaker(name="ones")(lambda rules: ["11"])]
+    """
+    file = bots.function("first", top=f"import arena\n{textwrap.dedent(hooks)}")
+    results = arena.run(strategies=file, makers=file, variants="2x2")
+    assert {row.strategy for row in results.rows} == {"first", "last"}
+    assert {(row.maker, row.strategy): row.mean for row in results.makers} == {
+        ("ones", "first"): 1,
+        ("ones", "last"): 2,
+    }
+
+
+def test_a_misspelt_hook_is_the_files_own_failure(write):
+    bots.function("typo", top="import arena\n@arena.hookimpl\ndef arena_stratagies(): pass")
+    [row] = arena.run(strategies="typo.py", variants="2x2").rows
+    assert "unknown hook 'arena_stratagies'" in row.error.message
 
 
 def test_a_plugins_feedback_rule_serves_files_and_other_plugins(write, cli_process):

@@ -13,12 +13,13 @@ from typing import Any
 from arena.game.rules import Rules
 from arena.game.trees import next_guess, read_tree
 from arena.plugins.codemakers import AnyCodemaker, Codemaker
-from arena.plugins.decorator import AnyStrategy, as_strategy, strategy
-from arena.plugins.provided import Provided, provided_by
+from arena.plugins.decorator import AnyStrategy, Strategy, as_strategy, strategy
+from arena.plugins.provided import decorated, provided_by
 from arena.plugins.spelling import in_own_symbols
 from arena.runner.bot import Bot, Declared, FileBot, InstalledBot, PickledBot, TreeBot
 from arena.runner.worker.modules import run_file
 from arena.support import names
+from arena.support.hooks import PROJECT
 from arena.toolkit import best_guess
 
 # Not the file's own name, which could be that of a module already loaded, such as `random`.
@@ -26,19 +27,21 @@ _MODULE, _ADAPTER = "arena_bot", "arena_adapter"
 _SOLVER = "solver"
 
 
-def _provided(bot: FileBot) -> Provided:
+def _plugin_of(bot: FileBot) -> object:
+    """Run a bot's file. Return its module, or the one strategy that it is taken for."""
     module = run_file(str(bot.path), _MODULE, bot.package)
     if bot.adapter:
-        return Provided([_adapted(bot.adapter, module)], {})
+        return _adapted(bot.adapter, module)
     if not bot.function:
-        return provided_by(module)
+        return module
     functions = {name: each for name, each in vars(module).items() if callable(each)}
-    functions |= {each.name: each for each in provided_by(module).strategies}
-    return Provided([as_strategy(functions[names.choose(bot.function, functions, "function")])], {})
+    if bot.function not in functions:
+        functions |= {each.name: each for each in provided_by(module).strategies}
+    return as_strategy(functions[names.choose(bot.function, functions, "function")])
 
 
 def _adapted(path: Path, solver: object) -> AnyStrategy:
-    found = provided_by(run_file(str(path), _ADAPTER)).strategies
+    found = decorated(run_file(str(path), _ADAPTER), Strategy)
     if len(found) != 1 or _SOLVER not in found[0].parameters:
         raise TypeError(
             f"{path.name} must hold one @strategy, with a keyword-only parameter {_SOLVER}"
@@ -52,7 +55,7 @@ def _adapted(path: Path, solver: object) -> AnyStrategy:
 def listing(bot: Bot) -> dict[str, Any]:
     """Return what a file holds, as plain data."""
     assert isinstance(bot, FileBot)
-    strategies, variants, makers = _provided(bot)
+    strategies, variants, makers = provided_by(_plugin_of(bot))
     return {
         "strategies": [(each.name, asdict(declared_by(each))) for each in strategies],
         "makers": [(each.name, asdict(declared_by(each))) for each in makers],
@@ -95,12 +98,17 @@ def _load(bot: Bot) -> Any:
             sys.path += [path for path in paths if path not in sys.path]
             return pickle.loads(function)
         case InstalledBot():
-            held = provided_by(EntryPoint(bot.name, bot.entry_point, "arena").load())
+            plugin = EntryPoint(bot.name, bot.entry_point, PROJECT).load()
         case FileBot():
-            held = _provided(bot)
+            plugin = _plugin_of(bot)
         case _:
             raise TypeError(f"A {bot.kind} has no function to load.")
-    return (held.makers if bot.declared.is_maker else held.strategies)[bot.position]
+    # Decorated functions come first. A bot is loaded for each game, and hooks take longer.
+    is_maker = bot.declared.is_maker
+    found = decorated(plugin, Codemaker) if is_maker else decorated(plugin, Strategy)
+    if bot.position >= len(found):
+        found = provided_by(plugin).makers if is_maker else provided_by(plugin).strategies
+    return found[bot.position]
 
 
 @functools.cache
