@@ -87,15 +87,17 @@ def evaluate(
     if found.supports and not found.supports(rules):
         raise InputError(f"{found.name} does not support {rules.describe()}.")
     settings = Settings(seed, trials, sample)
-    trusted = found.deterministic or found.home.startswith("arena.")
+    trusted = found.home.startswith("arena.")
     match_runner = InProcessMatchRunner(found, params, rules, settings.limits.moves, trusted)
     traits = BotTraits(
         Method.REPLAY if found.takes_ask else Method.WALK, trusted, found.independent
     )
     with seeded():
         played = Match(match_runner, traits, rules, settings).play()
+        if not played.random:
+            match_runner.check_copies_are_whole()
     match_runner.remember_changes()
-    if match_runner.holds_generator and match_runner.observed.changed_itself and not played.random:
+    if match_runner.used_own_generator and not played.random:
         played.notes.append(_OWN_GENERATOR)
     if match_runner.raised.error:
         raise match_runner.raised.error
@@ -115,7 +117,7 @@ def evaluate(
         played.random,
         played.notes,
         rules,
-        played.trials[0],
+        played.first_tree,
     )
 
 

@@ -29,8 +29,6 @@ def check_up(plan: Plan, request: Request) -> bool:
     [bot] = plan.bots
     if bot.student is not None and bot.shown_file:
         say(f"The file that plays: {bot.shown_file}")
-    # Ignore `deterministic=True`, so that the audit runs and checks that claim.
-    plan = replace(plan, bots=[replace(bot, declared=replace(bot.declared, deterministic=False))])
     results = _play_for_seconds(plan, request)
     [row] = results.rows
     rules = results.rules[row.variant]
@@ -65,8 +63,8 @@ def check_up(plan: Plan, request: Request) -> bool:
     broke_its_word = bot.declared.deterministic and row.way not in (None, fastest)
     if broke_its_word:
         say(
-            "It is marked deterministic=True, so a run would skip the audit and could give a wrong "
-            "score. Remove that, or keep the state in a function that takes `ask`.",
+            "It is marked deterministic=True, but it keeps state. Remove the mark, or keep the "
+            "state in a function that takes `ask`.",
             style="red",
         )
     return not row.error and not broke_its_word

@@ -75,7 +75,7 @@ def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
     agent = GameAgent(load, bot.takes_ask, rules, limit, Raised(), bot.independent)
     with _in_its_folder(bot), seeded():
         generators.begin(seeds_of(plan.settings.seed, trial))
-        moves = list(agent.game(rules.secrets.table.index(secret)).values())
+        moves = list(agent.game(secret).moves.values())
     turns = scored(rules, secret, [move for move in moves if isinstance(move, str)])
     if isinstance(error := moves[-1], InputError):
         raise error

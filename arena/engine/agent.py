@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
+from arena.engine.ways import Seeds
 from arena.game.feedback import Indices, Turn
 from arena.game.games import Outcome, Rows
 from arena.game.rules import Rules
@@ -83,13 +84,21 @@ class Positions:
         return tuple(map(Turn, guesses, map(rules.rule.answer_of, self.keys[at].tolist())))
 
     def cut(self, count: int) -> tuple["Positions", "Positions"]:
-        """The first `count`, and the rest."""
+        """Return the first `count` positions, and the rest."""
         end = self.ends[count - 1]
         guesses, keys, candidates = self.guesses, self.keys, self.candidates
         return (
             Positions(guesses[:count], keys[:count], candidates[:end], self.ends[:count]),
             Positions(guesses[count:], keys[count:], candidates[end:], self.ends[count:] - end),
         )
+
+    def take(self, places: Indices) -> "Positions":
+        """Return the positions at these places, in that order."""
+        last = self.ends[places]
+        sizes = last - np.where(places, self.ends[places - 1], 0)
+        ends = sizes.cumsum()
+        candidates = self.candidates[np.arange(ends[-1]) + (last - ends).repeat(sizes)]
+        return Positions(self.guesses[places], self.keys[places], candidates, ends)
 
     def where(self, wanted: np.ndarray) -> "Positions":
         sizes = self.sizes
@@ -110,11 +119,25 @@ class Agent(Protocol):
         """How many positions to ask at once. With 1, a game goes on for as long as it can."""
 
     def guess(self, positions: Positions, revisited: frozenset[int]) -> list[GuessOrForfeit]:
-        """A reply for each position, or for the first few if the last of those killed the bot.
+        """Reply to each position, or to the first few if the last of those killed the bot.
 
         `revisited` are the moves of this history to which other answers are still to come.
         Raises Diverged or ShortcutFails.
         """
 
     def won(self) -> None:
-        """The last guess has ended its game."""
+        """Take note that the last guess has ended its game."""
+
+    def reseed(self, seeds: Seeds) -> None:
+        """Begin another trial: from here on the bot plays as if just loaded under these seeds."""
+
+
+def branch_points(shared: Sequence[int]) -> list[frozenset[int]]:
+    """Return `revisited` for each of some histories that are asked one after another.
+
+    `shared` says how many turns each history has in common with the next.
+    """
+    found = [frozenset[int]()]
+    for turns in reversed(shared):
+        found.append(frozenset([turns, *(move for move in found[-1] if move < turns)]))
+    return found[::-1]

@@ -1,86 +1,161 @@
-"""The audit: play some games again in a more ordinary way, and compare."""
+"""The audit: ask a new copy of a bot every position again, in the opposite order.
 
-from collections.abc import Iterator
+Whatever a bot carries from one position to another, and wherever it keeps it, then reaches other
+positions than before. So state that changes its play shows as a different guess.
+"""
+
+import copy
+import math
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from arena.engine.agent import Agent, Diverged, Forfeit, GuessOrForfeit, Positions
+from arena.engine.agent import Agent, Diverged, Forfeit, GuessOrForfeit, Positions, branch_points
+from arena.engine.played import Batch
+from arena.engine.walk import Walk
+from arena.engine.ways import Method, Seeds
 from arena.game.games import Games, Outcome
 from arena.game.referee import as_code, objection
 from arena.game.rules import Rules
 
-_MOST_GAMES = 20_000
+_LEAST_GAMES_AGAIN = 64
+_SECRETS_PER_GAME_AGAIN = 32
 _GOLDEN_RATIO = 0.6180339887
-# Each of these costs its limit again, or a new process.
-_DEAR = (Outcome.TIMEOUT, Outcome.MEMORY, Outcome.LOAD_ERROR)
 _ENDS_ON_A_GUESS = (Outcome.SOLVED, Outcome.MOVE_LIMIT)
 
 
-def games_to_audit(rules: Rules, games: Games) -> Games:
-    """A game to each leaf of the tree: a failing one first, and then spread over the branches."""
-    made = games.made
-    leaves = games.outcomes != Outcome.SKIPPED
-    branches = np.zeros(len(games), np.intp)
-    solved = games.outcomes == Outcome.SOLVED
-    for move, rows, nodes in games.positions(rules):
-        # A game that is won where others go on is the start of theirs.
-        ends = solved[rows] & (made[rows] == move + 1)
-        made_here = nodes * rules.guess_count + games.guesses[rows, move]
-        leaves[rows[ends & np.isin(made_here, made_here[~ends])]] = False
-        if move == 0:
-            branches[rows] = games.keys(rules, rows, move)
-    rows = np.flatnonzero(leaves & solved)
-    # Steps of the golden ratio make an order whose every beginning is spread evenly. Then the
-    # answers to the opening take turns.
-    rows = rows[np.argsort(np.arange(len(rows)) * _GOLDEN_RATIO % 1)]
-    rows = rows[np.argsort(_places_in_group(branches[rows]), kind="stable")]
-    failed = np.flatnonzero(leaves & ~solved)
-    failed = failed[np.sort(np.unique(games.open_histories(rules)[failed], return_index=True)[1])]
-    others = failed[1:][~np.isin(games.outcomes[failed[1:]], _DEAR)]
-    return games.take(np.concatenate([failed[:1], rows, others])[:_MOST_GAMES])
+class Audit(NamedTuple):
+    """What one new process of the bot is asked."""
+
+    positions: Sequence[Batch] = ()  # all of these, in this order
+    secrets: Sequence[int] = ()  # then the games for these, each from its first move to its last
+    seconds: float = 0  # for those games; the first is played whatever it takes
+
+
+def spread_games(rules: Rules, games: Games) -> list[int]:
+    """Return the secrets of some solved games, spread over the tree, with long games first."""
+    rows = games.rows(Outcome.SOLVED)
+    if not len(rows):
+        return []
+    # Steps of the golden ratio make an order whose every beginning is spread evenly.
+    rows = rows[np.lexsort((np.arange(len(rows)) * _GOLDEN_RATIO % 1, -games.made[rows]))]
+    # The answers to the opening then take turns.
+    rows = rows[np.argsort(_places_in_group(games.keys(rules, rows, 0)), kind="stable")]
+    wanted = max(_LEAST_GAMES_AGAIN, len(games) // _SECRETS_PER_GAME_AGAIN)
+    return list(games.secrets[rows[:wanted]].tolist())
 
 
 def _places_in_group(groups: np.ndarray) -> np.ndarray:
-    """0 for the first of each group, 1 for the second, and so on."""
+    """Return 0 for the first of each group, 1 for the second, and so on."""
     order = groups.argsort(kind="stable")
     places = np.empty(len(groups), np.intp)
     places[order] = np.arange(len(groups)) - groups[order].searchsorted(groups[order])
     return places
 
 
-def differences(agent: Agent, rules: Rules, games: Games) -> Iterator[str | None]:
-    """For each game in turn, how it went otherwise this time, or None if it went the same.
+def first_difference(agent: Agent, method: Method, rules: Rules, games: Games, audit: Audit) -> str:
+    """Say where the bot first plays otherwise than in `games`, or return "" if it never does."""
+    tree = _Tree(rules, games, method)
+    last_moves = [Batch(tree.last_depth(secret), [secret]) for secret in audit.secrets]
+    branches = iter(tree.branch_points([*audit.positions, *last_moves]))
+    try:
+        for batch in audit.positions:
+            revisited = next(branches)
+            for part in _in_parts(batch, agent):
+                if difference := tree.ask(agent, part, revisited):
+                    return difference
+                if tree.killed:
+                    return "its process ended in a position that it had survived before"
+        # The quickest game is the measure of them all, since a busy machine affects that least.
+        quickest = math.inf
+        for played, (last, revisited) in enumerate(zip(last_moves, branches, strict=True), 1):
+            started = time.monotonic()
+            # Any other bot than a function is led through the earlier moves, and checked there.
+            for depth in range(0 if method is Method.WALK else last.depth, last.depth + 1):
+                if difference := tree.ask(agent, Batch(depth, last.secrets), revisited):
+                    return difference
+            quickest = min(quickest, time.monotonic() - started)
+            if tree.killed or (played + 1) * quickest > audit.seconds:
+                break
+    except Diverged as diverged:
+        return str(diverged)
+    return ""
 
-    The agent is asked only a game's last position: on its way there it checks every earlier move.
-    """
-    keys = np.zeros_like(games.guesses)
-    for move, rows, _ in games.positions(rules):
-        keys[rows, move] = games.keys(rules, rows, move)
-    one = np.ones(1, np.intp)
-    for row, (made, ending) in enumerate(zip(games.made.tolist(), games.outcomes, strict=True)):
-        depth = made - 1 if ending in _ENDS_ON_A_GUESS else made
-        game = slice(row, row + 1)
-        position = Positions(
-            games.guesses[game, :depth], keys[game, :depth], games.secrets[game], one
-        )
-        try:
-            # Coming back to the opening lets a bot that forks work out its first move only once.
-            [reply] = agent.guess(position, frozenset([0]))
-        except Diverged as diverged:
-            yield str(diverged)
-            return
-        recorded = (
-            rules.legal_guesses.table.code(games.guesses.item(row, depth))
-            if depth < made
-            else _failure(Outcome(ending))
-        )
-        now = recorded if reply == recorded else _described(rules, position, reply)
-        if now != recorded:
-            yield f"after the same answers, its move {depth + 1} was once {recorded} and once {now}"
-            return
-        if ending == Outcome.SOLVED:
+
+def _in_parts(batch: Batch, agent: Agent) -> Iterator[Batch]:
+    start = 0
+    while part := batch.secrets[start : start + agent.batch_size]:
+        start += len(part)
+        yield Batch(batch.depth, part)
+
+
+class _Silent:
+    """An agent for a walk over finished games, which is asked only where they hold no guess."""
+
+    batch_size = sys.maxsize
+
+    def guess(self, positions: Positions, revisited: frozenset[int]) -> list[GuessOrForfeit]:
+        return [Forfeit(Outcome.ERROR, "")] * len(positions)
+
+    def won(self) -> None:
+        pass
+
+    def reseed(self, seeds: Seeds) -> None:
+        pass
+
+
+class _Tree:
+    """The positions of one trial's games, each found by its depth and a secret that reaches it."""
+
+    def __init__(self, rules: Rules, games: Games, method: Method) -> None:
+        self.killed = False  # the bot's process has ended
+        self._rules = rules
+        self._games = games
+        self._made = games.made
+        self._row_of = np.zeros(rules.secret_count, np.intp)
+        self._row_of[games.secrets] = np.arange(len(games))
+        walk = Walk(rules, copy.deepcopy(games), games.width + 1, min(method, Method.REPLAY))
+        self._levels = list(walk.steps(_Silent()))
+        self._place = np.full((len(self._levels), rules.secret_count), -1, np.int32)
+        for place, level in zip(self._place, self._levels, strict=True):
+            place[level.candidates] = np.arange(len(level)).repeat(level.sizes)
+
+    def last_depth(self, secret: int) -> int:
+        row = self._row_of[secret]
+        return int(self._made[row]) - (self._games.outcomes.item(row) in _ENDS_ON_A_GUESS)
+
+    def branch_points(self, batches: Sequence[Batch]) -> list[frozenset[int]]:
+        """Return, for each batch, the moves at which the games of later ones leave its own."""
+        places = self._place[1:, [batch.secrets[0] for batch in batches]]
+        shared = ((places[:, 1:] == places[:, :-1]) & (places[:, 1:] >= 0)).sum(axis=0)
+        return branch_points(shared.tolist())
+
+    def ask(self, agent: Agent, batch: Batch, revisited: frozenset[int]) -> str:
+        """Put these positions to the bot, and say how its replies differ from the record."""
+        rules, games, depth = self._rules, self._games, batch.depth
+        positions = self._levels[depth].take(self._place[depth, batch.secrets])
+        rows, code = self._row_of[batch.secrets], rules.legal_guesses.table.code
+        replies = agent.guess(positions, revisited)
+        for at, (row, reply) in enumerate(zip(rows.tolist(), replies, strict=False)):
+            guessed = depth < self._made.item(row)
+            before = (
+                code(games.guesses.item(row, depth))
+                if guessed
+                else _failure(Outcome(games.outcomes.item(row)))
+            )
+            if reply == before:
+                continue
+            if (now := _described(rules, positions, at, reply)) != before:
+                return (
+                    f"after the same answers, its move {depth + 1} was once {before} and once {now}"
+                )
+            self.killed |= isinstance(reply, Forfeit) and reply.killed
+        if games.outcomes[rows[-1]] == Outcome.SOLVED and self._made[rows[-1]] == depth + 1:
             agent.won()
-        yield None
+        return ""
 
 
 def _failure(outcome: Outcome) -> str:
@@ -88,8 +163,9 @@ def _failure(outcome: Outcome) -> str:
     return f"a failure ({Outcome.ERROR.label if outcome is Outcome.LOAD_ERROR else outcome.label})"
 
 
-def _described(rules: Rules, position: Positions, reply: GuessOrForfeit) -> str:
+def _described(rules: Rules, positions: Positions, at: int, reply: GuessOrForfeit) -> str:
     if isinstance(reply, Forfeit):
         return _failure(reply.outcome)
     code = as_code(rules, reply)
-    return _failure(Outcome.ILLEGAL) if objection(rules, position.history(rules, 0), code) else code
+    illegal = objection(rules, positions.history(rules, at), code)
+    return _failure(Outcome.ILLEGAL) if illegal else code

@@ -1,15 +1,15 @@
-"""Calling a Python bot: the games that it is shown, and the loop that makes a function play one."""
+"""Calling a Python bot: the games that it is shown, and the one driver of a whole game."""
 
 import functools
 import random
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
 from arena.engine.agent import IllegalGuess, Positions
 from arena.engine.seeds import generators
 from arena.game.codes import CodeList, read_only
 from arena.game.feedback import Answer, Code, Turn
-from arena.game.referee import as_code
+from arena.game.referee import as_code, objection
 from arena.game.rules import Rules
 from arena.game.state import Game, Rival, narrowed
 from arena.support.text import shorten
@@ -108,13 +108,26 @@ class _Moment(_LiveGame):
 
 
 def as_guess(rules: Rules, given: object) -> Code:
-    """What a bot gave, as text. Whether that is legal is for the game loop to say."""
+    """Return what a bot gave, as text. Whether that is legal is for the game loop to say."""
     if type(given) is str and len(given) == rules.length and given.isdigit():
         return given
     try:
-        return shorten(as_code(rules, given), 200)
+        return shorten(as_code(rules, given.strip() if isinstance(given, str) else given), 200)
     except Exception as error:
         raise IllegalGuess(shorten(f"{error}.", 4000)) from None
+
+
+class Umpire(Protocol):
+    """The other side of a whole game. Its methods don't return once the game is over."""
+
+    def answer(self, guess: Code) -> Answer:
+        """Return the answer to a legal guess."""
+
+    def refuse(self, given: str, error: IllegalGuess) -> None:
+        """Deal with an illegal guess. If this returns, the bot's `ask` raises the error."""
+
+    def rival(self) -> Rival | None:
+        """Return what the bot may know of its rival in a duel."""
 
 
 class WholeGames:
@@ -141,23 +154,23 @@ class WholeGames:
         generators.offer(moment.seed_text)
         return moment
 
-    def play(
-        self,
-        bot: Callable[..., Any],
-        takes_ask: bool,
-        ask: Callable[[Any], Turn],
-        rival: Callable[[], Rival | None] = lambda: None,
-    ) -> str:
-        """`ask` takes whatever the bot gave. Returns only if the bot does, with what to tell it."""
+    def play(self, bot: Callable[..., Any], takes_ask: bool, umpire: Umpire) -> str:
+        """Play one game. This returns only if the bot does, with what to tell its author."""
+        rules, live = self._rules, _LiveGame(self._rules, self._remembered, (), umpire.rival())
+
+        def ask(given: object) -> Answer:
+            try:
+                guess = as_guess(rules, given)
+                if reason := objection(rules, live.history, guess):
+                    raise IllegalGuess(reason)
+            except IllegalGuess as error:
+                umpire.refuse(shorten(given if isinstance(given, str) else repr(given), 200), error)
+                raise
+            live.add(Turn(guess, answer := umpire.answer(guess)), umpire.rival())
+            return answer
+
         if takes_ask:
-            live = _LiveGame(self._rules, self._remembered, (), rival())
-
-            def ask_and_keep(given: object) -> Answer:
-                live.add(turn := ask(given), rival())
-                return turn.feedback
-
-            bot(live, ask_and_keep)
+            bot(live, ask)
             return RETURNED
-        history: History = ()
         while True:
-            history += (ask(bot(self.moment(history, rival()))),)
+            ask(bot(self.moment(live.history, umpire.rival())))

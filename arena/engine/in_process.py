@@ -3,13 +3,12 @@
 import functools
 import inspect
 import sys
+import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, NoReturn
-
-import numpy as np
 
 from arena.engine.agent import (
     Agent,
@@ -20,26 +19,24 @@ from arena.engine.agent import (
     Positions,
     ShortcutFails,
 )
-from arena.engine.audit import differences
+from arena.engine.audit import Audit, first_difference
 from arena.engine.calling import OWN_GENERATOR, History, WholeGames, as_guess, games_at
-from arena.engine.played import Trial
-from arena.engine.seeds import generators
+from arena.engine.played import IllegalGuesses, Trial
+from arena.engine.seeds import generators, unrepeatable_seeds
 from arena.engine.walk import Walk
-from arena.engine.ways import Audit, Audited, GameOver, Method, Observed, PlayMode, Seeds
-from arena.game.feedback import Code, Indices, Turn, plain
+from arena.engine.ways import GameOver, Method, Observed, PlayMode, Seeds
+from arena.game.feedback import Answer, Code, Turn, plain
 from arena.game.games import Games, Outcome
-from arena.game.referee import objection
 from arena.game.rules import Rules
 from arena.plugins.decorator import AnyStrategy
 from arena.plugins.snapshot import Snapshot
 from arena.support.errors import InputError
 
 _BATCH = 1 << 16
-_MOST_AUDITED = 3000
-_EARLY_LOOKS = 2
 _CANNOT_BE_COPIED = (
-    "{} does not repeat itself, and holds something that can't be copied, such as a lock or a "
-    "connection, so it can't be started afresh here. Put it in a file, and use arena.run."
+    "{} does not repeat itself, and holds something that can't be copied, such as a lock, a "
+    "connection or the state of a library, so it can't be started afresh here. Put it in a file, "
+    "and use arena.run."
 )
 # For a function whose state has mattered: as it was at first, and as `evaluate` left it.
 _left: weakref.WeakKeyDictionary[object, tuple[Snapshot, Snapshot | None]] = (
@@ -82,25 +79,69 @@ class Raised:
         return Forfeit(outcome, str(error), final=True)
 
 
+@dataclass
 class FunctionAgent:
-    batch_size = _BATCH
+    """Calls a function of `game` once for each position."""
 
-    def __init__(self, function: Callable[..., Any], rules: Rules, raised: Raised) -> None:
-        self._function = function
-        self._rules = rules
-        self._raised = raised
+    function: Callable[..., Any]
+    reload: Callable[[], Callable[..., Any]]
+    rules: Rules
+    raised: Raised
+    batch_size = _BATCH
 
     def guess(self, positions: Positions, revisited: frozenset[int]) -> list[GuessOrForfeit]:
         replies: list[GuessOrForfeit] = []
-        for game in games_at(self._rules, positions):
+        for game in games_at(self.rules, positions):
             try:
-                replies.append(as_guess(self._rules, self._function(game)))
+                replies.append(as_guess(self.rules, self.function(game)))
             except Exception as error:
-                return [*replies, self._raised.forfeit(error, game.history)]
+                return [*replies, self.raised.forfeit(error, game.history)]
         return replies
 
     def won(self) -> None:
         pass
+
+    def reseed(self, seeds: Seeds) -> None:
+        if seeds != generators.seeds:
+            generators.restart(seeds)
+            self.function = self.reload()
+
+
+@dataclass
+class OneGame:
+    """The umpire of a game with a known secret. It records what the bot does."""
+
+    rules: Rules
+    secret: Code
+    max_moves: int
+    may_go_on: bool  # after an illegal guess, which then costs a move
+    history: History = ()
+    moves: dict[History, Code | Exception] = field(default_factory=dict)
+    illegal: list[tuple[int, str]] = field(default_factory=list)
+
+    def answer(self, guess: Code) -> Answer:
+        self._stop_if_over()
+        self.moves[self.history] = guess
+        if guess == self.secret or len(self.moves) + len(self.illegal) >= self.max_moves:
+            raise GameOver
+        self.history += (Turn(guess, self.rules.score(self.secret, guess)),)
+        return self.history[-1].feedback
+
+    def refuse(self, given: str, error: IllegalGuess) -> None:
+        self._stop_if_over()
+        move = len(self.history) + len(self.illegal) + 1
+        if self.may_go_on:
+            self.illegal.append((move, given))
+        if not self.may_go_on or move >= self.max_moves:
+            self.moves[self.history] = error
+            raise GameOver from None
+
+    def rival(self) -> None:
+        return None
+
+    def _stop_if_over(self) -> None:
+        if self.history in self.moves:
+            _unwind_past_bare_except()
 
 
 @dataclass
@@ -114,7 +155,7 @@ class GameAgent:
     raised: Raised
     independent: bool = False
     batch_size = 1
-    wasted: dict[int, int] = field(default_factory=dict)  # by secret
+    illegal: IllegalGuesses = field(default_factory=dict)
     _ahead: dict[History, Code | Exception] = field(default_factory=dict)
 
     @functools.cached_property
@@ -124,7 +165,7 @@ class GameAgent:
     def guess(self, positions: Positions, revisited: frozenset[int]) -> list[GuessOrForfeit]:
         history = positions.history(self.rules, 0)
         if not history or history not in self._ahead:
-            self._ahead = self.game(positions.candidates.item(0))
+            self._ahead = self.game(self.rules.secrets[positions.candidates.item(0)]).moves
             for move, turn in enumerate(history):
                 if (made := self._ahead[history[:move]]) != turn.guess:
                     raise Diverged(history, move, made if isinstance(made, str) else "a failure")
@@ -134,47 +175,28 @@ class GameAgent:
     def won(self) -> None:
         self._ahead = {}
 
-    def game(self, secret_index: int) -> dict[History, Code | Exception]:
-        """What the bot does after each history of one game."""
-        rules, secret = self.rules, self.rules.secrets[secret_index]
-        moves: dict[History, Code | Exception] = {}
-        history: History = ()
-        wasted = 0
+    def reseed(self, seeds: Seeds) -> None:
+        generators.restart(seeds)
+        self._ahead = {}
 
-        def ask(given: object) -> Turn:
-            nonlocal history, wasted
-            if history in moves:
-                _unwind_past_bare_except()
-            try:
-                guess = as_guess(rules, given)
-                if reason := objection(rules, history, guess):
-                    raise IllegalGuess(reason)
-            except IllegalGuess as error:
-                wasted += self.independent
-                if self.independent and len(history) + wasted < self.max_moves:
-                    self.wasted[secret_index] = wasted
-                    raise
-                moves[history] = error
-                raise GameOver from None
-            moves[history] = guess
-            if guess == secret or len(moves) == self.max_moves:
-                raise GameOver
-            history += (Turn(guess, rules.score(secret, guess)),)
-            return history[-1]
-
-        generators.restart(self.independent)
+    def game(self, secret: Code) -> OneGame:
+        """Play one game from a fresh start."""
+        game = OneGame(self.rules, secret, self.max_moves, self.independent and self.takes_ask)
+        generators.restart(unrepeatable_seeds() if self.independent else None)
         tracer = sys.gettrace()
         try:
-            raise RuntimeError(self._games.play(self.load(), self.takes_ask, ask))
+            raise RuntimeError(self._games.play(self.load(), self.takes_ask, game))
         except GameOver:
             pass
         except Exception as error:
-            moves.setdefault(history, error)
+            game.moves.setdefault(game.history, error)
         finally:
             if sys.gettrace() in (None, _untraced):
                 sys.settrace(tracer)
         generators.look()
-        return moves
+        if game.illegal:
+            self.illegal[secret] = game.illegal
+        return game
 
 
 class InProcessMatchRunner:
@@ -191,65 +213,85 @@ class InProcessMatchRunner:
         self._max_moves = max_moves
         self._snapshot = None if trusted else Snapshot.of(bot)
         self._on_copies = bool(self._snapshot and self._snapshot.holds_module_random)
-        self.holds_generator = bool(self._snapshot and self._snapshot.holds_generator)
+        self._method: Method | None = None
+        self._first_walk: tuple[Games, Mapping[int, Seeds]] | None = None
         if inspect.isfunction(bot.declared) and bot.declared in _left:
             at_first, as_left = _left[bot.declared]
             if as_left == self._snapshot:
                 self._snapshot, self._on_copies = at_first, True
 
+    @property
+    def used_own_generator(self) -> bool:
+        """Whether the bot holds a generator that may have had no seed, and has changed."""
+        return bool(self._snapshot and self._snapshot.holds_generator and self._on_copies)
+
     def remember_changes(self) -> None:
-        """So that evaluating it again starts from what it was, and not from what this left."""
+        """Let a later evaluation start from what the bot was, and not from what this one left."""
         if self._snapshot and self._on_copies and inspect.isfunction(self._bot.declared):
             _left[self._bot.declared] = self._snapshot, Snapshot.of(self._bot)
 
-    def _has_changed(self) -> bool:
-        return self._on_copies or not (self._snapshot and self._snapshot.fits(self._bot))
+    def check_copies_are_whole(self) -> None:
+        """Raise InputError if a function's state has mattered, and a copy does not reset it."""
+        if self._first_walk and self._method is not Method.WALK:
+            games, seeds = self._first_walk
+            raised = self.raised
+            again = self.play(Games.unplayed(games.secrets), PlayMode(Method.WALK), seeds).games
+            self.raised = raised
+            if not (again and again.same_as(games)):
+                raise InputError(_CANNOT_BE_COPIED.format(self._bot.name))
 
-    def _load(self) -> Callable[..., Any]:
-        bot = self._snapshot.restore() if self._snapshot and self._on_copies else self._bot
+    def _function(self, copied: bool) -> Callable[..., Any]:
+        bot = self._snapshot.restore() if self._snapshot and copied else self._bot
         return functools.partial(bot.function, **self._params) if self._params else bot.function
 
-    def _agent(self, method: Method, raised: Raised) -> Agent:
+    def _agent(self, method: Method, raised: Raised, copied: bool) -> Agent:
+        function, new_copy = self._function(copied), functools.partial(self._function, True)
         if method is Method.WALK:
-            return FunctionAgent(self._load(), self._rules, raised)
+            return FunctionAgent(function, new_copy, self._rules, raised)
         bot = self._bot
-        return GameAgent(
-            self._load, bot.takes_ask, self._rules, self._max_moves, raised, bot.independent
-        )
+        shares_one_copy = bot.takes_ask and not self._on_copies
+        load = (lambda: function) if shares_one_copy or bot.independent else new_copy
+        return GameAgent(load, bot.takes_ask, self._rules, self._max_moves, raised, bot.independent)
 
-    def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
-        generators.begin(seeds)
-        self.raised = Raised()
-        agent = self._agent(way.method, self.raised)
-        walk = Walk(self._rules, Games.unplayed(secrets), self._max_moves, way.method)
-        changed = False
+    def play(self, games: Games, way: PlayMode, seeds: Mapping[int, Seeds]) -> Trial:
+        if self._method not in (None, way.method):
+            if self._snapshot is None:
+                raise InputError(_CANNOT_BE_COPIED.format(self._bot.name))
+            self.raised, self._on_copies = Raised(), True
+        copied = self._on_copies or self._method is not None
+        self._method = way.method
+        generators.begin(seeds[min(seeds)])
+        agent = self._agent(way.method, self.raised, copied)
+        walk = Walk(self._rules, games, self._max_moves, way.method)
+        started, cpu_started = time.monotonic(), time.process_time()
         try:
-            for step, _ in enumerate(walk.steps(agent)):
-                # Early too, since what has changed may have changed back by the end.
-                changed = changed or (step < _EARLY_LOOKS and self._has_changed())
+            for _ in walk.steps(agent, seeds):
                 if walk.forfeits:
                     break
         except Diverged as diverged:
-            if self._snapshot is None:
-                raise InputError(_CANNOT_BE_COPIED.format(self._bot.name)) from diverged
-            self._on_copies = True
             raise ShortcutFails(f"does not repeat itself ({diverged})") from None
+        trial = Trial(games, walk.failure, bool(walk.forfeits), [walk.reversed_order])
+        trial.seconds = time.monotonic() - started
+        trial.cpu_seconds = time.process_time() - cpu_started
         generators.look()
         self.observed.add(Observed(generators.used_seed, generators.used_entropy))
-        unchanged = not changed and not self._has_changed()
-        self.observed.changed_itself |= not unchanged
-        self._on_copies |= not unchanged and not self._bot.independent
+        if self._snapshot and not copied and not self._bot.independent:
+            self._on_copies = not self._snapshot.fits(self._bot)
         if way.method is Method.WALK and generators.carried_over:
             raise ShortcutFails(OWN_GENERATOR)
-        games = walk.games
         games.outcomes[games.rows(Outcome.PENDING)] = Outcome.SKIPPED
-        if isinstance(agent, GameAgent):
-            games.wasted[:] = [agent.wasted.get(secret, 0) for secret in secrets.tolist()]
-        # A function that has not changed can't have carried anything from one call to another.
-        return Trial(games, walk.failure, gave_up=bool(walk.forfeits), is_ordinary=unchanged)
+        if way.method is Method.WALK:
+            self._first_walk = self._first_walk or (games, seeds)
+        if isinstance(agent, GameAgent) and agent.illegal:
+            trial.illegal = agent.illegal
+            secrets = map(self._rules.secrets.table.code, games.secrets.tolist())
+            games.wasted[:] = [len(agent.illegal.get(secret, ())) for secret in secrets]
+        return trial
 
-    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
-        generators.begin(seeds)
-        some = games.take(np.arange(min(len(games), _MOST_AUDITED)))
-        found = differences(self._agent(way.method, Raised()), self._rules, some)
-        return Audited(len(some), next(filter(None, found), ""))
+    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audits: Sequence[Audit]) -> str:
+        for audit in audits:
+            generators.begin(seeds)
+            agent = self._agent(way.method, Raised(), copied=True)
+            if difference := first_difference(agent, way.method, self._rules, games, audit):
+                return difference
+        return ""

@@ -4,31 +4,32 @@ A score is what the bot gets in ordinary play. The match starts with the best sh
 form, and whenever a replay or the audit shows a difference, starts again in the next slower way.
 """
 
+import math
 import secrets as system
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
+from arena.engine import short_trials
 from arena.engine.agent import ShortcutFails
-from arena.engine.audit import games_to_audit
+from arena.engine.audit import Audit, spread_games
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.seeds import derived_seed
 from arena.engine.settings import Settings
-from arena.engine.ways import Audit, Audited, Method, Observed, PlayMode, Seeds, slower
+from arena.engine.ways import Method, Observed, PlayMode, Seeds, slower
 from arena.game.certify import first_fork, misreported
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.rules import Rules
 
-_AUDIT_SHARE = 0.2
-_DOUBTFUL_SECONDS = 2
-_PARTLY_AUDITED = (
-    "One of its games could affect another, through a variable, a file or the clock. The audit had "
-    "time to play {:,} of {:,} again, and those went the same; the others are unchecked."
-)
-# The other ways are audited by playing in the same way again.
-_AUDITED_BY = {Method.WALK: Method.REPLAY, Method.REPLAY: Method.FRESH}
+# Besides every position, the audit plays whole games for this share of the trial's time.
+_SHARE_FOR_GAMES = 0.1
+_LEAST_SECONDS_FOR_GAMES = 0.2
+_LEAST_SECONDS_IN_OWN_FOLDERS = 2
+# The ways that are nearer to ordinary play than the two in which games share a process.
+_MORE_ORDINARY = {Method.WALK: Method.REPLAY, Method.REPLAY: Method.FRESH}
 # What it means if the audit of each way finds a difference.
 _SHOWS = {
     Method.WALK: "keeps state between calls",
@@ -47,15 +48,15 @@ _PLAYED_SO = {
 class MatchRunner(Protocol):
     """Where a match's games are played: in this process, or in the runner's."""
 
-    def play(self, secrets: Indices, way: PlayMode, seeds: Seeds) -> Trial:
-        """Raises ShortcutFails."""
+    def play(self, games: Games, way: PlayMode, seeds: Mapping[int, Seeds]) -> Trial:
+        """Play these games, each under the seeds of its trial. Raises ShortcutFails."""
 
-    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audit: Audit) -> Audited:
-        """Play the first of these games again, in this way, until one goes otherwise."""
+    def audit(self, games: Games, way: PlayMode, seeds: Seeds, audits: Sequence[Audit]) -> str:
+        """Start the bot afresh for each audit, and return the first difference from `games`."""
 
     @property
     def observed(self) -> Observed:
-        """In all play so far."""
+        """What the bot was seen to do, in all play so far."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class BotTraits:
     """What is known of a bot before it plays."""
 
     method: Method  # the fastest for its form
-    trusted: bool = False  # it need not be audited
+    trusted: bool = False  # it is Arena's own code, which Arena's tests audit
     independent: bool = False
 
 
@@ -93,105 +94,152 @@ class Match:
         self._settings = settings
         self._way = PlayMode(Method.EACH if traits.independent else traits.method)
         self._reason = ""  # why it left the fastest way
-        self._doubt = ""  # what the audit left open
+        self._seeds: dict[int, Seeds] = {}
 
     def play(self) -> Played:
-        """Every secret, or the sample: once, or for every trial if the bot turns out random."""
+        """Play every secret, or the sample: once, or in many trials if the bot turns out random."""
         secrets = sample_of(self._rules, self._settings)
         while True:
             try:
-                return self._trials(secrets)
+                return self._match(secrets)
             except ShortcutFails as reason:
                 self._slow_down(reason)
 
     def play_once(self, secrets: Indices, number: int, ordinary: bool = False) -> Trial:
-        """These secrets under one trial's seed, with no audit."""
+        """Play these secrets under one trial's seed, with no audit."""
         if ordinary:
             self._way = self._way._replace(method=max(self._way.method, Method.REPLAY))
         while True:
             try:
-                return self._trial(secrets, number, seeds_of(self._settings.seed, number))
+                return self._play(Games.unplayed(secrets, number))
             except ShortcutFails as reason:
                 self._slow_down(reason)
 
     def _slow_down(self, reason: ShortcutFails) -> None:
-        self._way, self._doubt = slower(self._way, self._match_runner.observed), ""
+        self._way = slower(self._way, self._match_runner.observed)
         if not self._reason or self._way.method is Method.EACH:
             self._reason = str(reason)
 
-    def _trials(self, secrets: Indices) -> Played:
-        seeds = seeds_of(self._settings.seed, 0)
-        trials = [first := self._trial(secrets, 0, seeds)]
-        if first.games is None:
+    def _seeds_of(self, trial: int) -> Seeds:
+        return self._seeds.setdefault(trial, seeds_of(self._settings.seed, trial))
+
+    def _match(self, secrets: Indices) -> Played:
+        first = self._play(Games.unplayed(secrets))
+        if (tree := first.games) is None:
             return Played(certified=False)
-        independent = self._traits.independent
-        seed_matters = not independent and self._audit(first, first.games, seeds)
-        observed = self._match_runner.observed
-        in_one_tree = first_fork(self._rules, first.games) is None
-        random = seed_matters or observed.used_seed or observed.used_entropy or not in_one_tree
-        while random and not independent and len(trials) < self._settings.trials:
-            if trials[-1].gave_up:
-                break
-            seeds = seeds_of(self._settings.seed, len(trials))
-            trials.append(self._trial(secrets, len(trials), seeds))
+        independent, observed = self._traits.independent, self._match_runner.observed
+        random = (
+            independent
+            or first_fork(self._rules, tree) is not None
+            or self._seed_matters(first, tree)
+            or observed.used_seed
+            or observed.used_entropy
+        )
+        counted = [first]
+        if random and not independent:
+            counted = self._short_trials(first, secrets) or self._whole_trials(first, secrets)
         each = self._way.method is Method.EACH
         played = Played(
-            [trial.games for trial in trials if trial.games is not None],
-            random=random or independent,
-            cpu_seconds=sum(trial.cpu_seconds for trial in trials),
-            failure=next((trial.failure for trial in trials if trial.failure), None),
-            log="".join(trial.log for trial in trials),
+            [games for part in counted if part.games for games in short_trials.apart(part.games)],
+            tree=None if counted[0] is first else tree,
+            illegal=first.illegal,
+            random=random,
+            cpu_seconds=sum(part.cpu_seconds for part in counted),
+            failure=next((part.failure for part in counted if part.failure), None),
+            log="".join(part.log for part in counted),
             independent=independent,
             method=self._way.method,
-            repeatable=not (observed.used_entropy or independent or (random and each)),
+            repeatable=not (observed.used_entropy or (random and each)),
         )
         doubt = self._why_uncertified(played)
         played.certified = not doubt
-        played.notes = [note for note in (self._shortcut_note(), self._doubt, doubt) if note]
+        played.notes = [note for note in (self._shortcut_note(), doubt) if note]
         return played
 
-    def _audit(self, trial: Trial, games: Games, seeds: Seeds) -> bool:
-        """Returns whether another seed gives other games. Raises ShortcutFails."""
-        if self._traits.trusted or trial.is_ordinary:
+    def _whole_trials(self, first: Trial, secrets: Indices) -> list[Trial]:
+        trials = [first]
+        while len(trials) < self._settings.whole_trials and not trials[-1].gave_up:
+            trials.append(self._play(Games.unplayed(secrets, len(trials))))
+        return trials
+
+    def _short_trials(self, first: Trial, secrets: Indices) -> list[Trial]:
+        """Play enough short trials for an interval. Return none if they don't suit this bot."""
+        # A failure must count, and a bot that no seed controls may take its chances from the time.
+        if self._settings.trials or first.failure or self._way.method is Method.EACH:
+            return []
+        planned = short_trials.planned(secrets, self._settings.seed)
+        some = self._play(Games.joined(planned[: short_trials.TRIED_FIRST]))
+        if not short_trials.are_affordable(some, first, self._settings.limits):
+            return []
+        rest = self._play(Games.joined(planned[short_trials.TRIED_FIRST :]))
+        shared_a_process = self._way.method in _MORE_ORDINARY
+        if shared_a_process and not self._traits.trusted and rest.games and not rest.failure:
+            # A draw that a library remembers would make all trials one, and the interval wrong.
+            last = planned[-short_trials.TRIED_FIRST :]
+            again = self._play(Games.joined(last)).games
+            if again and not again.same_as(rest.games.take(np.isin(rest.games.ids, again.ids))):
+                raise ShortcutFails("keeps state from one trial to the next")
+        return [some, rest]
+
+    def _seed_matters(self, trial: Trial, games: Games) -> bool:
+        """Audit the first trial. Return whether another seed changes it, or raise ShortcutFails."""
+        if self._traits.trusted or trial.seconds > (self._settings.limits.match_time or math.inf):
             return False
-        match_runner, observed = self._match_runner, self._match_runner.observed
-        method = _AUDITED_BY.get(self._way.method, self._way.method)
-        way = PlayMode(method, tuple(observed.written.items()))
-        # Games can reach one another through variables, clocks and files, so look longer at those.
-        walked = self._way.method is Method.WALK
-        may_carry_over = walked and (observed.changed_itself or observed.read_time)
-        seconds = trial.seconds * (1 if trial.shared_something else _AUDIT_SHARE)
-        doubtful = trial.shared_something or may_carry_over
-        audit = Audit(seconds + (_DOUBTFUL_SECONDS if doubtful else 0), doubtful)
-        chosen = games_to_audit(self._rules, games)
+        observed = self._match_runner.observed
         # A bot that was not seen to draw gets another seed, which tests for randomness as well.
         known = observed.used_seed or observed.used_entropy
-        other = seeds if known else seeds_of(self._settings.seed, 1)
-        audited, difference = match_runner.audit(chosen, way, other, audit)
-        if not difference:
-            if doubtful and audited < len(chosen):
-                self._doubt = _PARTLY_AUDITED.format(audited, len(chosen))
+        if not (difference := self._audit(trial, games, self._seeds_of(0 if known else 1))):
             return False
-        if method is Method.EACH:
+        if self._way.method is Method.EACH:
             return True
-        if known or (difference := match_runner.audit(chosen, way, seeds, audit).difference):
+        if known or (difference := self._audit(trial, games, self._seeds_of(0))):
             raise ShortcutFails(f"{_SHOWS[self._way.method]} ({difference})")
         return True
 
-    def _trial(self, secrets: Indices, number: int, seeds: Seeds) -> Trial:
-        trial = self._match_runner.play(secrets, self._way, seeds)
+    def _audit(self, trial: Trial, games: Games, seeds: Seeds) -> str:
+        """Return the first difference that playing again shows, or "" if there is none."""
+        audit, way = self._match_runner.audit, self._way
+        written = tuple(self._match_runner.observed.written.items())
+        spread = spread_games(self._rules, games)
+        seconds = max(trial.seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
+        audits = [Audit(order) for order in trial.reversed_orders if order]
+        if audits and way.method is Method.WALK:
+            # A function that counts its moves, or times its game, is right only in a whole game.
+            audits[0] = audits[0]._replace(secrets=spread, seconds=seconds)
+        if difference := audit(games, way, seeds, audits):
+            return difference
+        # Neither order clears a failure that the shortcut causes, or a file that all games read.
+        suspects = self._first_failure(games) + (spread if written and not way.private else [])
+        ordinary = PlayMode(_MORE_ORDINARY.get(way.method, way.method), written)
+        seconds = max(seconds, _LEAST_SECONDS_IN_OWN_FOLDERS)
+        return audit(games, ordinary, seeds, [Audit((), suspects, seconds)] if suspects else [])
+
+    def _first_failure(self, games: Games) -> list[int]:
+        """Return the first secret that was lost, unless that game was ordinary already."""
+        lost = np.flatnonzero(~np.isin(games.outcomes, (Outcome.SOLVED, Outcome.SKIPPED)))[:1]
+        # A process's first move is ordinary, except that a script may need its real input.
+        at_once = not games.made.any() and (
+            self._way.method is Method.WALK or games.outcomes[0] != Outcome.ERROR
+        )
+        is_ordinary = at_once or self._way.method not in _MORE_ORDINARY
+        return [] if is_ordinary else list(games.secrets[lost].tolist())
+
+    def _play(self, planned: Games) -> Trial:
+        seeds = {trial: self._seeds_of(trial) for trial in np.unique(planned.trials).tolist()}
+        trial, number = self._match_runner.play(planned, self._way, seeds), min(seeds)
         if (games := trial.games) is None:
             return trial
-        if not np.array_equal(games.secrets, secrets):
+        if not np.array_equal(games.ids, planned.ids):
             raise AssertionError("The tasks of a trial lost or doubled a game.")
         if len(wrong := misreported(self._rules, games)):
             games.outcomes[wrong], games.guesses[wrong] = Outcome.ERROR, NOT_PLAYED
-            trial.failure = Failure(Outcome.ERROR.label, "The referee rejects the reported games.")
+            message = "The referee rejects the reported games."
+            trial.failure = Failure(Outcome.ERROR.label, message, trial=number)
+            trial.reversed_orders = []
         if not trial.failure and len(games.rows(Outcome.SKIPPED)):
-            trial.failure = Failure(Outcome.ERROR.label, "Its processes kept dying between moves.")
+            message = "Its processes kept dying between moves."
+            trial.failure = Failure(Outcome.ERROR.label, message, trial=number)
         games.guesses = games.guesses[:, : games.made.max()]
-        if trial.failure:
-            trial.failure = replace(trial.failure, trial=number)
         return trial
 
     def _shortcut_note(self) -> str:
@@ -201,7 +249,8 @@ class Match:
         return f"It {self._reason}, so it was played {_PLAYED_SO[self._way.method]}{folder}."
 
     def _why_uncertified(self, played: Played) -> str:
-        for games in played.trials:
+        # Short trials are played in a way in which each is one tree.
+        for games in played.trials if played.tree is None else []:
             if fork := first_fork(self._rules, games):
                 rows = (fork.row, fork.other_row)
                 one, other = (self._rules.secrets[games.secrets.item(row)] for row in rows)

@@ -33,6 +33,11 @@ def derived_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
 
 
+def unrepeatable_seeds() -> Seeds:
+    """Return seeds that follow from nothing, for one game of an independent bot."""
+    return Seeds(*(int.from_bytes(_system_entropy(4)) >> 1 for _ in Seeds._fields))
+
+
 class _Generators:
     """The randomness of the one bot in this process."""
 
@@ -47,10 +52,9 @@ class _Generators:
         self.carried_over = False  # it drew from a generator that it had seeded in an earlier call
         self.restart()
 
-    def restart(self, independent: bool = False) -> None:
-        """As before the bot is loaded. An independent bot's games share no seed."""
-        if independent:
-            self.seeds = Seeds(*(int.from_bytes(_system_entropy(4)) >> 1 for _ in Seeds._fields))
+    def restart(self, seeds: Seeds | None = None) -> None:
+        """Go back to before the bot was loaded, under these seeds or the same ones."""
+        self.seeds = seeds or self.seeds
         self._self_seeded: dict[str, int] = {}  # by module: the call in which the bot seeded it
         self._handed_out: set[str] = set()  # the modules whose state the bot has asked for
         self._watched: list[tuple[Callable[[], object], object, bool, int]] = []

@@ -5,13 +5,13 @@ splitting is a few array operations. A bot that plays whole games takes one, and
 game until that is won.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from arena.engine.agent import Agent, Forfeit, GuessOrForfeit, Positions
-from arena.engine.played import Failure
-from arena.engine.ways import Method
+from arena.engine.played import Batch, Failure
+from arena.engine.ways import Method, Seeds
 from arena.game.certify import forbidden
 from arena.game.codes import NOT_FOUND
 from arena.game.feedback import KEY_LIMIT, Indices
@@ -25,27 +25,25 @@ _WORTH_AN_ARRAY = 16
 
 
 class Walk:
-    """Plays the pending games, and fills them in. Guesses that they hold are not asked again."""
+    """Plays the pending games, and fills them in. Guesses that they hold are not asked again.
+
+    The games of several trials are played one trial after another.
+    """
 
     def __init__(self, rules: Rules, games: Games, max_moves: int, method: Method) -> None:
         self.games = games
-        self.failure: Failure | None = None  # that of the first secret
+        self.failure: Failure | None = None  # that of the first secret, in the first trial with one
         self.forfeits: list[Forfeit] = []  # those that killed the bot or ended the match
         self.finished = 0
         self._rules = rules
         self._max_moves = max_moves
-        self._first_failed = rules.secret_count
+        self._method = method
+        self._first_failed = len(games)
         self._row_of = np.full(rules.secret_count, _NOT_IN_PLAY, np.intp)
-        self._row_of[games.secrets] = np.arange(len(games))
-        if method is Method.EACH:
-            # The order is not seeded: a bot that knew it could count its games and know the secret.
-            pool = np.random.default_rng().permutation(games.secrets)
-            ends = np.arange(1, len(pool) + 1)
-        else:
-            # Only a function is sent candidates, and those must not give a sample away.
-            pool = rules.secrets.indices if method is Method.WALK else games.secrets
-            ends = np.array([len(pool)])
-        self._stack = [Positions.openings(pool, ends)]
+        self._trials: list[int] = np.unique(games.trials).tolist()  # those still to begin
+        self._stack: list[Positions] = []
+        self._asked: list[Batch] = []
+        self._given: list[Batch] = []  # positions whose guesses came from another process
 
     @property
     def between_games(self) -> bool:
@@ -53,12 +51,30 @@ class Walk:
 
     @property
     def can_spare(self) -> bool:
-        return sum(map(len, self._stack)) > 1
+        return bool(self._trials) or sum(map(len, self._stack)) > 1
 
-    def steps(self, agent: Agent) -> Iterator[None]:
-        """Yields after each batch, where the caller may stop, or take games away."""
+    @property
+    def reversed_order(self) -> list[Batch]:
+        """The positions that were asked, from the last to the first.
+
+        So for any two, the bot has seen the one before the other exactly once. To keep that true,
+        a function is first asked the positions on the way to its own that it has not seen yet.
+        """
+        backwards = [Batch(depth, secrets[::-1]) for depth, secrets in reversed(self._asked)]
+        return [*self._given, *backwards] if backwards else []
+
+    def steps(self, agent: Agent, seeds: Mapping[int, Seeds] | None = None) -> Iterator[Positions]:
+        """Yield each batch once it is played. There the caller may stop, or take games away.
+
+        `seeds` are those of each trial. Without them the agent keeps the ones that it has.
+        """
         stack = self._stack
-        while stack:
+        while stack or self._trials:
+            if not stack:
+                trial = self._trials.pop(0)
+                stack.append(self._openings(trial))
+                if seeds:
+                    agent.reseed(seeds[trial])
             positions = stack.pop()
             if len(positions) > (size := agent.batch_size):
                 positions, rest = positions.cut(size)
@@ -67,15 +83,40 @@ class Walk:
             if positions.depth == self._max_moves:
                 self._out_of_moves(rows[rows != _NOT_IN_PLAY])
             else:
-                guesses = self._guesses(positions, rows, agent)
-                if children := self._answer(positions, rows, guesses):
-                    stack.append(children)
-                elif guesses[-1] != NOT_PLAYED:
-                    agent.won()
-            yield
+                self._play(positions, rows, agent)
+            yield positions
+
+    def _openings(self, trial: int) -> Positions:
+        rows = np.flatnonzero(self.games.trials == trial)
+        pool = self.games.secrets[rows]
+        self._row_of[:] = _NOT_IN_PLAY
+        self._row_of[pool] = rows
+        if self._method is Method.EACH:
+            # The order is not seeded: a bot that knew it could count its games and know the secret.
+            pool = np.random.default_rng().permutation(pool)
+            return Positions.openings(pool, np.arange(1, len(pool) + 1))
+        if self._method is Method.WALK:
+            # Only a function is sent candidates, and those must not give a sample away.
+            pool = self._rules.secrets.indices
+        return Positions.openings(pool, np.array([len(pool)]))
+
+    def _play(self, positions: Positions, rows: Rows, agent: Agent) -> None:
+        guesses, asked = self._guesses(positions, rows, agent)
+        if children := self._answer(positions, rows, guesses):
+            self._stack.append(children)
+        elif guesses[-1] != NOT_PLAYED:
+            agent.won()
+        # A bot that plays whole games repeats every earlier move on its way to a game's last.
+        is_last = not children or children.depth == self._max_moves
+        if len(asked) and (is_last or self._method is Method.WALK):
+            self._asked.append(Batch(positions.depth, self.games.secrets[asked].tolist()))
 
     def spare(self) -> Rows:
         """Give up about half of the games that are left, for another core to play."""
+        if self._trials:
+            half = len(self._trials) // 2
+            self._trials, leaving_trials = self._trials[:half], self._trials[half:]
+            return np.flatnonzero(np.isin(self.games.trials, leaving_trials))
         sizes = [positions.sizes for positions in reversed(self._stack)]
         # Dealt out by size, there and back, so that each side gets large and small subtrees.
         turn = np.concatenate(sizes).argsort(kind="stable")[::-1].argsort() % 4
@@ -90,8 +131,11 @@ class Walk:
         rows: Rows = np.concatenate(given)
         return rows.compress(rows != _NOT_IN_PLAY)
 
-    def _guesses(self, positions: Positions, rows: Rows, agent: Agent) -> Indices:
-        """The bot's guess in each position, or NOT_PLAYED if it forfeits or was not reached."""
+    def _guesses(self, positions: Positions, rows: Rows, agent: Agent) -> tuple[Indices, Rows]:
+        """Return the bot's guess in each position, or NOT_PLAYED if it forfeits or was not reached.
+
+        With them comes a game through each position that the bot was asked, and survived.
+        """
         games, move = self.games, positions.depth
         games.widen(move + 1)
         # A position's leader is any one of its games.
@@ -100,9 +144,11 @@ class Walk:
         )
         guesses: Indices = games.guesses[leaders, move]
         unasked = guesses == NOT_PLAYED
-        if not len(asked := unasked.nonzero()[0]):
-            return guesses
-        if len(asked) < len(positions):
+        if len(asked := unasked.nonzero()[0]) < len(positions):
+            if self._method is Method.WALK:
+                self._given.append(Batch(move, games.secrets[leaders[~unasked]].tolist()))
+            if not len(asked):
+                return guesses, asked
             positions, leaders = positions.where(unasked), leaders[unasked]
         replies = agent.guess(positions, frozenset(each.depth - 1 for each in self._stack))
         found = self._plainly_legal(replies, leaders, move)
@@ -114,10 +160,11 @@ class Walk:
             else:
                 found[at] = judged
         guesses[asked[: len(found)]] = found
-        return guesses
+        fatal = isinstance(last := replies[-1], Forfeit) and (last.killed or last.final)
+        return guesses, leaders[: len(replies) - fatal]
 
     def _plainly_legal(self, replies: list[GuessOrForfeit], leaders: Rows, move: int) -> Indices:
-        """Each reply's index among the legal guesses, or NOT_FOUND if it needs a closer look."""
+        """Return each reply's index among the legal guesses, or NOT_FOUND for a closer look."""
         table = self._rules.legal_guesses.table
         texts = [reply if isinstance(reply, str) else "" for reply in replies]
         many = len(texts) > _WORTH_AN_ARRAY
@@ -169,7 +216,7 @@ class Walk:
         return found if alive.all() else found.where(alive)
 
     def _out_of_moves(self, rows: Rows) -> None:
-        guesses = self.games.codes(self._rules, int(rows[self.games.secrets[rows].argmin()]))
+        guesses = self.games.codes(self._rules, int(rows.min()))
         self._forfeit(rows, out_of_moves(self._max_moves, len(set(guesses)) < len(guesses)))
 
     def _forfeit(self, rows: Rows, forfeit: Forfeit) -> None:
@@ -177,15 +224,16 @@ class Walk:
         self._finish(rows, forfeit.outcome)
         if forfeit.killed or forfeit.final:
             self.forfeits.append(forfeit)
-        row = int(rows[games.secrets[rows].argmin()])
-        if (secret := games.secrets.item(row)) < self._first_failed:
-            self._first_failed = secret
+        # The rows are in the order of their trials, and then of their secrets.
+        if (row := int(rows.min())) < self._first_failed:
+            self._first_failed = row
             self.failure = Failure(
                 forfeit.outcome.label,
                 forfeit.message,
-                self._rules.secrets[secret],
+                self._rules.secrets[games.secrets.item(row)],
                 games.codes(self._rules, row),
                 forfeit.traceback,
+                games.trials.item(row),
             )
 
     def _finish(self, rows: Rows, outcome: Outcome) -> None:

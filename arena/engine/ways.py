@@ -41,16 +41,6 @@ class Seeds(NamedTuple):
     entropy: int  # stands in for the system's randomness during one trial, and follows from nothing
 
 
-class Audit(NamedTuple):
-    seconds: float  # that it may take, unless it can be complete in little more
-    doubtful: bool  # there is reason to expect a difference
-
-
-class Audited(NamedTuple):
-    games: int
-    difference: str = ""  # how the last of them went otherwise, if it did
-
-
 @dataclass
 class Observed:
     """What a bot was seen to do."""
@@ -58,10 +48,7 @@ class Observed:
     used_seed: bool = False  # from a generator that the trial seeds
     used_entropy: bool = False  # from one that the system seeds
     read_time: bool = False  # the time of day, which may stand for randomness
-    unwatched_clock: bool = False  # one that goes on while a fork waits
     unwatched_files: bool = False  # it may have read files that are not in `read`
-    changed_itself: bool = False  # a function's variables were not the same after its calls
-    forked: bool = False
     keeps_state_in_files: bool = False  # it reads what it writes
     state_elsewhere: bool = False  # and outside its folder, where no copy can keep games apart
     # Of a submission only: see runner/worker/imports.py.

@@ -45,15 +45,20 @@ class Games:
     outcomes: NDArray[np.uint8]
     # Illegal guesses that cost a move each, which only an independent bot may make.
     wasted: Indices = field(default_factory=lambda: np.zeros(0, np.int32))
+    # The trial of each game, while those of several are played together.
+    trials: Indices = field(default_factory=lambda: np.zeros(0, np.int32))
 
     def __post_init__(self) -> None:
+        if not len(self.trials):
+            self.trials = np.zeros(len(self.secrets), np.int32)
         if not len(self.wasted):
             self.wasted = np.zeros(len(self.secrets), np.int32)
 
     @classmethod
-    def unplayed(cls, secrets: Indices) -> Self:
+    def unplayed(cls, secrets: Indices, trial: int = 0) -> Self:
         pending = np.full(len(secrets), Outcome.PENDING, np.uint8)
-        return cls(secrets, np.empty((len(secrets), 0), np.int32), pending)
+        trials = np.full(len(secrets), trial, np.int32)
+        return cls(secrets, np.empty((len(secrets), 0), np.int32), pending, trials=trials)
 
     @classmethod
     def from_moves(cls, secrets: Indices, moves: Indices, guesses: Indices) -> Self:
@@ -75,16 +80,22 @@ class Games:
             np.concatenate([part.guesses for part in parts]),
             np.concatenate([part.outcomes for part in parts]),
             np.concatenate([part.wasted for part in parts]),
+            np.concatenate([part.trials for part in parts]),
         )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        """The games of all parts, in the order of their secrets."""
+        """The games of all parts, in the order of their trials and then of their secrets."""
         whole = cls.concatenated(parts)
-        return whole.take(np.argsort(whole.secrets, kind="stable"))
+        return whole.take(np.argsort(whole.ids, kind="stable"))
 
     def __len__(self) -> int:
         return len(self.secrets)
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        """A number for each game, made of its trial and its secret."""
+        return self.trials.astype(np.int64) << 32 | self.secrets
 
     @property
     def width(self) -> int:
@@ -108,7 +119,7 @@ class Games:
         return np.flatnonzero(self.outcomes == outcome)
 
     def take(self, rows: NDArray[Any]) -> Self:
-        columns = (self.secrets, self.guesses, self.outcomes, self.wasted)
+        columns = (self.secrets, self.guesses, self.outcomes, self.wasted, self.trials)
         return type(self)(*(column[rows] for column in columns))
 
     def widen(self, width: int) -> None:
@@ -140,8 +151,8 @@ class Games:
         )
 
     def open_histories(self, rules: Rules) -> Rows:
-        """A number for each game of one tree: the same for games with the same turns so far."""
-        numbers = np.zeros(len(self), np.intp)
+        """Return a number for each game: the same for a trial's games with the same turns."""
+        numbers = np.unique(self.trials, return_inverse=True)[1]
         for move in range(self.width):
             rows = np.flatnonzero(self.guesses[:, move] != NOT_PLAYED)
             numbers *= KEY_LIMIT + 1

@@ -2,14 +2,13 @@
 
 import contextlib
 import functools
-import hashlib
 import io
 import pickle
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any, Self
 
 import cloudpickle
@@ -65,17 +64,6 @@ def own_modules(is_own: Callable[[str], bool]) -> list[ModuleType]:
     ]
 
 
-def state_digest(function: object, modules: Sequence[ModuleType]) -> bytes | None:
-    """Of all that a function can reach in these modules. None if some of that can't be read."""
-    digest = hashlib.sha1(usedforsecurity=False)
-    try:
-        with by_value(modules):
-            _ByValuePickler(SimpleNamespace(write=digest.update)).dump(function)
-    except Exception:
-        return None
-    return digest.digest()
-
-
 @contextlib.contextmanager
 def by_value(modules: Sequence[ModuleType]) -> Iterator[None]:
     """Have cloudpickle copy what it meets of these modules, rather than name it."""
@@ -103,9 +91,11 @@ class _ByValuePickler(cloudpickle.Pickler):  # type: ignore[misc]
         if owner is vars(random)["_inst"] or (numpy and owner is numpy.mtrand._rand):
             self.met_module_random = True
             return getattr, (random if isinstance(owner, random.Random) else numpy, value.__name__)
-        # A cached function is pickled by its name, which finds none in a notebook or a closure.
+        # A cached function is pickled by its name, which finds none in a notebook or a closure,
+        # and elsewhere finds the original, with all that it has cached.
         if isinstance(value, functools._lru_cache_wrapper) and (
-            value.__module__ == "__main__" or "<locals>" in value.__qualname__
+            value.__module__ in ("__main__", *cloudpickle.list_registry_pickle_by_value())
+            or "<locals>" in value.__qualname__
         ):
             return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)

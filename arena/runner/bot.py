@@ -70,8 +70,8 @@ class Bot:
 
     @property
     def is_trusted(self) -> bool:
-        """Whether it may go unaudited."""
-        return self.declared.deterministic and not self.is_submission
+        """Whether it may go unaudited: only if all the code that plays is Arena's own."""
+        return False
 
     @property
     def fastest_method(self) -> Method:
@@ -142,7 +142,7 @@ class InstalledBot(Bot):
     @property
     def is_trusted(self) -> bool:
         """Arena's own tests audit the bundled strategies."""
-        return super().is_trusted or self.entry_point == BUNDLED_PLUGIN
+        return self.entry_point == BUNDLED_PLUGIN
 
     def entry(self) -> tuple[object, ...]:
         return self.entry_point, self.position

@@ -105,7 +105,7 @@ class LocalExecutor:
                             order = listener.check_in(news, is_idle) if listener else Instruction()
                             supervisor.send(order)
                         case Spared(games) if listener and isinstance(task, PlayTask):
-                            kept = task.games.take(~np.isin(task.games.secrets, games.secrets))
+                            kept = task.games.take(~np.isin(task.games.ids, games.ids))
                             task = cast(Task[Report], replace(task, games=kept))
                             listener.take_spared(games)
                         case Fault(traceback):

@@ -47,6 +47,7 @@ class Fault(NamedTuple):
 
 
 # From a supervisor to a worker: an Assignment, and then Positions for a walk, or else Play.
+# In a walk, Seeds begin another trial.
 
 
 class Assignment(NamedTuple):
@@ -72,10 +73,11 @@ class Play(NamedTuple):
 
     history: Exchange
     revisited: frozenset[int]  # the moves to which other answers are still to come
+    seeds: Seeds | None = None  # of its trial, if they are not those of the Assignment
 
 
 if TYPE_CHECKING:
-    ToWorker = Assignment | Positions | Play | GoOn
+    ToWorker = Assignment | Positions | Seeds | Play | GoOn
 
 # From a worker to its supervisor. A Guessed or a Failed answers each position.
 
@@ -113,6 +115,8 @@ class Failed(NamedTuple):
 
 class Wasted(NamedTuple):
     """An independent bot has made an illegal guess, and goes on."""
+
+    text: str
 
 
 class Replayed(NamedTuple):

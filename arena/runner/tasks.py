@@ -1,14 +1,16 @@
 """The tasks that an executor performs, each in a supervisor of its own, and their reports."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from arena.engine.agent import Forfeit, GuessOrForfeit
-from arena.engine.played import Failure
+from arena.engine.audit import Audit
+from arena.engine.played import Batch, Failure
 from arena.engine.settings import Limits
-from arena.engine.ways import Audit, Exchange, Method, Observed, PlayMode, Seeds
+from arena.engine.ways import Exchange, Method, Observed, PlayMode, Seeds
 from arena.game.games import Games, Outcome
 from arena.game.rules import Rules
 from arena.runner.bot import Bot
@@ -92,6 +94,8 @@ class RulesTask(Task[Report]):
 class PlayReport(TaskReport):
     games: Games
     gave_up: bool = False  # nothing more of this match can be played
+    reversed_order: list[Batch] = field(default_factory=list)  # for the audit
+    illegal: list[tuple[int, str]] = field(default_factory=list)  # see PythonAgent
     # Of a program's last game: what it printed before each line that it was sent, and at the end.
     printed: list[str] = field(default_factory=list)
     waits: bool = False  # and whether it was left waiting for input
@@ -111,6 +115,7 @@ class PlayTask(RulesTask[PlayReport]):
     games: Games
     kills_left: int = MAX_KILLS
     trying_dialect: bool = False  # give up soon on a program that doesn't understand
+    trial_seeds: Mapping[int, Seeds] | None = None  # where the games are of several trials
 
     def new_report(self) -> PlayReport:
         return PlayReport(copy.deepcopy(self.games))
@@ -118,15 +123,14 @@ class PlayTask(RulesTask[PlayReport]):
 
 @dataclass
 class AuditReport(TaskReport):
-    audited: int = 0  # games
-    difference: str = ""  # how the last of them went otherwise, if it did
+    difference: str = ""  # the first that it found
 
 
 @dataclass(frozen=True)
 class AuditTask(RulesTask[AuditReport]):
-    """Play finished games again, until one goes otherwise."""
+    """Ask the positions of finished games again, until the bot replies otherwise."""
 
-    secret_fields = ("games",)
+    secret_fields = ("games", "audit")
 
     games: Games
     audit: Audit

@@ -83,7 +83,7 @@ def _perform(task: Task[Any], may_fork: bool, scratch: Path, caller: Caller) -> 
     else:
         agent = PythonAgent(task, worker, watchdog, report)
     try:
-        _carry_out(task, agent, watchdog, report, caller, log_pipe)
+        _carry_out(task, agent, watchdog, report, caller)
     except Diverged as diverged:
         report.objection = f"does not repeat itself ({diverged})"
     except ShortcutFails as objection:
@@ -105,14 +105,13 @@ def _carry_out(
     watchdog: Watchdog,
     report: Any,
     caller: Caller,
-    log: int,
 ) -> None:
     """Do what is particular to each type of task. `report` is of the type that goes with it."""
     match task, agent:
         case PlayTask() as task, _:
-            playing.play(task, agent, watchdog, report, caller, log)
+            playing.play(task, agent, watchdog, report, caller)
         case AuditTask() as task, _:
-            report.audited, report.difference = playing.audit(task, agent, watchdog)
+            report.difference = playing.audit(task, agent, watchdog)
         case QuestionTask() as task, PythonAgent() as agent:
             playing.consult(task, agent, watchdog, report)
         case ListTask(), PythonAgent() as agent:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.engine.agent import Diverged, Forfeit, GuessOrForfeit, Positions
+from arena.engine.ways import Seeds
 from arena.game.feedback import Turn
 from arena.game.games import Outcome
 from arena.game.referee import as_code
@@ -38,7 +39,6 @@ _MOST_REPEATS_ON_TRIAL = 4
 class ProgramAgent:
     batch_size = 1
     usable = True
-    wasted = 0
 
     def __init__(
         self,
@@ -57,18 +57,13 @@ class ProgramAgent:
         self._watchdog = watchdog
         self._report = report
         self._log = log
-        settings = bot_environment(task, scratch) | {"TERM": "dumb", "NO_COLOR": "1"}
+        self._settings = bot_environment(task, scratch) | {"TERM": "dumb", "NO_COLOR": "1"}
         # A program with its own Python must not be handed this one's packages.
         packages = os.environ.pop("PYTHONPATH", "")
         if isinstance(task.bot, ScriptBot):
-            self._command = _script_command(task.bot, task.seeds.entropy)
-            settings["PYTHONPATH"] = packages
-        else:
-            assert isinstance(task.bot, ProgramBot)
-            self._command = list(task.bot.command)
-        if task.sandbox:
-            self._command = sandbox.wrap(self._command, task.bot, settings, [scratch])
-        os.environ.update(settings, PYTHONDONTWRITEBYTECODE="1")
+            self._settings["PYTHONPATH"] = packages
+        self._visible = [scratch]
+        self.reseed(task.seeds)
         shares_folder = not task.sandbox and not task.way.private
         self._watched = task.bot.folder if shares_folder else None
         self._before = folders.listing(self._watched) if self._watched else {}
@@ -77,10 +72,21 @@ class ProgramAgent:
         )
         self._process: subprocess.Popen[bytes] | None = None
         self._history: tuple[Turn, ...] = ()  # that the running program has been told
-        self._last_guess: str | None = None
         self._has_guessed = False
         self._patience = _EXITS_AWAITED if os.name == "posix" else 0
         self._cpu_before = processes.cpu_below()
+
+    def reseed(self, seeds: Seeds) -> None:
+        bot, settings = self._task.bot, self._settings | {"ARENA_SEED": str(seeds.trial)}
+        if isinstance(bot, ScriptBot):
+            self._command = _script_command(bot, seeds.entropy)
+        else:
+            assert isinstance(bot, ProgramBot)
+            self._command = list(bot.command)
+        if self._task.sandbox:
+            self._command = sandbox.wrap(self._command, bot, settings, self._visible)
+        os.environ.update(settings, PYTHONDONTWRITEBYTECODE="1")
+        self._last_guess: str | None = None
 
     def guess(self, positions: Positions, revisited: frozenset[int]) -> list[GuessOrForfeit]:
         history = positions.history(self._rules, 0)

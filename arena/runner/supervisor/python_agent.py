@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from arena.engine.agent import Diverged, Forfeit, GuessOrForfeit, Positions, ShortcutFails
 from arena.engine.walk import out_of_moves
-from arena.engine.ways import Exchange, Method
+from arena.engine.ways import Exchange, Method, Seeds
 from arena.game.feedback import plain
 from arena.game.games import Outcome
 from arena.runner import interpreters, processes, protocol
@@ -33,7 +33,9 @@ class PythonAgent:
         self, task: Task[Any], worker: WorkerProcess, watchdog: Watchdog, report: TaskReport
     ):
         self.batch_size = 1
-        self.wasted = 0  # in the current game
+        # Of an independent bot, which plays one game in a task: each move's number, and its text.
+        self.illegal: list[tuple[int, str]] = []
+        self._seeds = task.seeds if isinstance(task, RulesTask) else None
         self._task = task
         self._method = way_of(task).method
         self._worker = worker
@@ -67,19 +69,24 @@ class PythonAgent:
         history = positions.history(self._task.rules, 0)
         return [self.reply_after(tuple((g, plain(answer)) for g, answer in history), revisited)]
 
+    def reseed(self, seeds: Seeds) -> None:
+        if seeds != self._seeds and self._method is Method.WALK:
+            self._worker.send(seeds)
+            self._loaded = False
+        self._seeds, self._history = seeds, ()
+
     def reply_after(self, history: Exchange, revisited: frozenset[int]) -> GuessOrForfeit:
         goes_on = bool(history) and history[:-1] == self._history
         if not goes_on and self._method > Method.REPLAY and self._ever_loaded:
             self._loaded = False
-            if not interpreters.can_fork() and not self._task.bot.independent:
+            if not interpreters.can_fork():
                 self._worker.stop()
                 self._worker.start()
                 self._started = False
-        self.wasted = self.wasted if history else 0
-        if self.wasted and len(history) + self.wasted >= self._task.limits.moves:
+        if self.illegal and len(history) + len(self.illegal) >= self._task.limits.moves:
             return out_of_moves(self._task.limits.moves)
         self._history, self._replays_left = history, len(history) + 1
-        self._begin(Play(history, revisited))
+        self._begin(Play(history, revisited, self._seeds))
         return self._as_reply(self._next())
 
     def _ask_all(self, positions: Positions) -> list[GuessOrForfeit]:
@@ -136,9 +143,10 @@ class PythonAgent:
                 case protocol.Replayed() if self._replays_left:
                     self._replays_left -= 1
                     self._watchdog.arm()
-                case protocol.Wasted() if self._task.bot.independent:
-                    self.wasted += 1
-                    if len(self._history) + self.wasted >= self._task.limits.moves:
+                case protocol.Wasted(text) if self._task.bot.independent:
+                    move = len(self._history) + len(self.illegal) + 1
+                    self.illegal.append((move, text[:200]))
+                    if move >= self._task.limits.moves:
                         return out_of_moves(self._task.limits.moves)
                     self._begin(protocol.GoOn())
                 case protocol.NeedsKernels() if not self._task.kernels:

@@ -3,13 +3,14 @@
 import functools
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from arena.engine.agent import IllegalGuess, Positions
 from arena.engine.calling import OWN_GENERATOR, WholeGames, as_guess, games_at
-from arena.engine.seeds import generators
-from arena.game.feedback import Answer, Code, Turn
-from arena.game.referee import objection
+from arena.engine.seeds import generators, unrepeatable_seeds
+from arena.engine.ways import Seeds
+from arena.game.feedback import Answer, Code
 from arena.game.rules import Rules
 from arena.game.state import Rival
 from arena.plugins.codemakers import AnyCodemaker
@@ -22,7 +23,6 @@ from arena.runner.worker.link import Link
 from arena.runner.worker.meeting import answer_from
 from arena.runner.worker.observer import Observer
 from arena.runner.worker.replay import Replayer
-from arena.runner.worker.variables import Variables
 from arena.toolkit import loader
 
 
@@ -57,33 +57,63 @@ def _load(job: Assignment, rules: Rules) -> tuple[Callable[..., Any], protocol.L
     return bot, protocol.Loaded(supported, time.process_time() - started)
 
 
-def answer_positions(link: Link, job: Assignment, rules: Rules, observer: Observer) -> NoReturn:
+def answer_positions(
+    link: Link, job: Assignment, rules: Rules, observer: Observer, restart: Callable[[Seeds], None]
+) -> NoReturn:
     """Each answer is sent at once: if the bot then dies, the supervisor knows in which position."""
-    try:
-        bot, loaded = _load(job, rules)
-    except BaseException as error:
+
+    def load() -> Callable[..., Any]:
+        try:
+            bot, loaded = _load(job, rules)
+        except BaseException as error:
+            observer.report()
+            link.say_and_exit(failure_of(error, loading=True))
         observer.report()
-        link.say_and_exit(failure_of(error, loading=True))
-    observer.report()
-    link.say(loaded)
+        link.say(loaded)
+        return bot
+
+    bot = load()
     if job.consulted:
         meeting.answer_directly(link, bot, rules, observer)
-    variables = Variables(bot, observer, job.bot.is_trusted)
     while True:
-        positions: Positions = link.order()
-        for left, game in zip(
-            range(len(positions), 0, -1), games_at(rules, positions), strict=True
-        ):
+        order: Positions | Seeds = link.order()
+        if isinstance(order, Seeds):
+            restart(order)
+            bot = load()
+            continue
+        for left, game in zip(range(len(order), 0, -1), games_at(rules, order), strict=True):
             try:
                 reply: Guessed | Failed = Guessed(as_guess(rules, bot(game)))
             except BaseException as error:
                 reply = failure_of(error)
             if left == 1:
-                variables.look()
                 observer.report()
                 if generators.carried_over:
                     link.say_and_exit(protocol.Objection(OWN_GENERATOR))
             link.say(reply)
+
+
+@dataclass
+class _RemoteUmpire:
+    """Takes each answer from the history that the supervisor has ordered."""
+
+    link: Link
+    job: Assignment
+    rules: Rules
+    replayer: Replayer
+
+    def answer(self, guess: Code) -> Answer:
+        told = self.replayer.ask(guess)
+        return answer_from(self.rules, told[0] if self.job.consulted else told)
+
+    def refuse(self, given: str, error: IllegalGuess) -> None:
+        if not (self.job.bot.independent and self.job.bot.takes_ask):
+            self.replayer.fail(failure_of(error))
+        self.link.say(protocol.Wasted(given))
+        self.link.order()
+
+    def rival(self) -> Rival | None:
+        return meeting.as_seen(self.rules, self.replayer.history)[1] if self.job.consulted else None
 
 
 class GameStarter:
@@ -99,7 +129,7 @@ class GameStarter:
     def play(self, replayer: Replayer) -> Failed:
         job, rules = self._job, self._rules
         if job.bot.independent:
-            generators.restart(independent=True)
+            generators.restart(unrepeatable_seeds())
         try:
             bot, loaded = _load(job, rules)
         except BaseException as error:
@@ -109,30 +139,7 @@ class GameStarter:
         else:
             self._link.say(loaded)
             self._announced = True
-
         if job.bot.declared.is_maker:
             meeting.make(bot, job, self._whole_games, replayer)
-
-        def turn(guess: Code, told: Answer) -> Turn:
-            return Turn(guess, answer_from(rules, told[0] if job.consulted else told))
-
-        def rival() -> Rival | None:
-            return meeting.as_seen(rules, replayer.history)[1] if job.consulted else None
-
-        def ask(given: object) -> Turn:
-            try:
-                guess = as_guess(rules, given)
-                if job.bot.independent:
-                    history = [turn(*each) for each in replayer.history]
-                    if reason := objection(rules, history, guess):
-                        raise IllegalGuess(reason)
-            except IllegalGuess as error:
-                if not job.bot.independent or not job.bot.takes_ask:
-                    replayer.fail(failure_of(error))
-                replayer.stop_if_over()
-                self._link.say(protocol.Wasted())
-                self._link.order()
-                raise
-            return turn(guess, replayer.ask(guess))
-
-        return Failed("error", self._whole_games.play(bot, job.bot.takes_ask, ask, rival))
+        umpire = _RemoteUmpire(self._link, job, rules, replayer)
+        return Failed("error", self._whole_games.play(bot, job.bot.takes_ask, umpire))

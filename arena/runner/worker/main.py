@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from arena.engine import seeds
-from arena.engine.ways import Method
+from arena.engine.ways import Method, Seeds
 from arena.runner import protocol
 from arena.runner.bot import FileBot, PythonBot
 from arena.runner.folders import Renewable
@@ -46,6 +46,17 @@ def work(incoming: Connection, outgoing: Connection) -> NoReturn:
     seeds.generators.begin(job.seeds)
     seeds.install()
     link.say(protocol.Started(time.process_time()))
+
+    def restart(trial_seeds: Seeds) -> None:
+        """Put the process back to before the bot was loaded."""
+        with observer.paused():
+            fresh_starts.restart()
+            scratch.renew()
+        observer.restart()
+        if trial_seeds != seeds.generators.seeds:
+            os.environ["ARENA_SEED"] = str(trial_seeds.trial)
+        seeds.generators.restart(trial_seeds)
+
     play: Callable[[Replayer], Failed]
     if is_script:
         link.say(protocol.Loaded(True, 0.0))
@@ -53,16 +64,12 @@ def work(incoming: Connection, outgoing: Connection) -> NoReturn:
     elif job.rules is None:
         functions.list_strategies(link, job)
     elif job.way.method is Method.WALK:
-        functions.answer_positions(link, job, job.rules, observer)
+        functions.answer_positions(link, job, job.rules, observer, restart)
     else:
         play = functions.GameStarter(link, job, job.rules).play
 
     def play_afresh(replayer: Replayer) -> Failed:
-        with observer.paused():
-            fresh_starts.restart()
-            scratch.renew()
-        observer.restart()
-        seeds.generators.restart()
+        restart(replayer.seeds)
         return play(replayer)
 
     Replayer(link, job, observer, play_afresh).serve()

@@ -228,7 +228,6 @@ class Observer:
     def _import(self, name: str, filename: str | None, *_: object) -> None:
         if name == "datetime":
             self.flag("read_time")
-            self.flag("unwatched_clock")
         compiled_package = filename and ("-packages" in filename or self.is_own(filename))
         if compiled_package and name.partition(".")[0] not in _READ_THROUGH_PYTHON:
             self.flag("unwatched_files")

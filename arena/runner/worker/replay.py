@@ -26,7 +26,6 @@ from arena.runner.worker.observer import Observer
 _FORK_SECONDS_PER_MB = 0.00012
 # A first game also imports libraries, which no later one need do.
 _EXPENSIVE_FIRST_SECONDS = 0.1
-_FRAMES_OF_A_GAME = 50
 _SLOW_MOVE_SECONDS = _LONG_WAIT_SECONDS = 0.02
 
 
@@ -42,6 +41,7 @@ class Replayer:
         self._observer = observer
         self._start = start
         self._order: Play = link.order()
+        self.seeds = job.seeds  # of the game in progress
         self._forks_each_game = job.may_fork and job.way.method > Method.REPLAY
         self._forks_each_game &= not job.bot.independent
         self._handed_back, self._hand_back = Pipe(duplex=False)  # an order not for a child
@@ -54,6 +54,7 @@ class Replayer:
             if self._forks_each_game:
                 self._branch(lambda order: True, lambda order: True)
             self.history, self.is_over, self._spent = (), False, 0
+            self.seeds = self._order.seeds or self.seeds
             self._since, self._spoke = (now(), cpu_now()), now()
             try:
                 ending = self._start(self)
@@ -83,8 +84,6 @@ class Replayer:
         if self.is_over:
             if self._job.may_fork and _threads() == 1:
                 self._forks_each_game = True
-            elif self._job.bot.independent:  # whose games are few, and must not be played twice
-                sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_OF_A_GAME)
             else:
                 self._link.say_and_exit(protocol.Objection("catches the end of its game"))
             self.serve()
@@ -103,7 +102,7 @@ class Replayer:
         history, move = self.history, len(self.history)
 
         def goes_on(order: Play) -> bool:
-            ordered = order.history
+            ordered = order.history if order.seeds in (None, self.seeds) else ()
             return len(ordered) > move and ordered[move][0] == guess and ordered[:move] == history
 
         if move == len(self._order.history):
@@ -166,7 +165,6 @@ class Replayer:
         self, is_mine: Callable[[Play], bool], more_to_come: Callable[[Play], bool]
     ) -> None:
         """Return in a child for each order that is this position's. The last one needs no child."""
-        self._observer.flag("forked")
         self._observer.report()
         offsets, reading = self._open_files() or {}, self._observer.clock.reading()
         gc.freeze()
