@@ -26,7 +26,7 @@ from arena.game.rules import Rules
 
 # Besides every position, the audit plays whole games for this share of the trial's time.
 _SHARE_FOR_GAMES = 0.1
-_LEAST_SECONDS_FOR_GAMES = 0.2
+_LEAST_SECONDS_FOR_GAMES = 0.1
 _LEAST_SECONDS_IN_OWN_FOLDERS = 2
 # The ways that are nearer to ordinary play than the two in which games share a process.
 _MORE_ORDINARY = {Method.WALK: Method.REPLAY, Method.REPLAY: Method.FRESH}
@@ -199,18 +199,25 @@ class Match:
     def _audit(self, trial: Trial, games: Games, seeds: Seeds) -> str:
         """Return the first difference that playing again shows, or "" if there is none."""
         audit, way = self._match_runner.audit, self._way
-        written = tuple(self._match_runner.observed.written.items())
-        spread = spread_games(self._rules, games)
+        observed, spread = self._match_runner.observed, spread_games(self._rules, games)
         seconds = max(trial.seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
-        audits = [Audit(order) for order in trial.reversed_orders if order]
-        if audits and way.method is Method.WALK:
-            # A function that counts its moves, or times its game, is right only in a whole game.
-            audits[0] = audits[0]._replace(secrets=spread, seconds=seconds)
+        # A function that counts its moves, or times its game, is right only in a whole game. So
+        # where an order ends with the opening, it goes on from there with some whole games.
+        audits = [
+            Audit(order[:-1], spread, seconds)
+            if way.method is Method.WALK and spread and not order[-1].depth
+            else Audit(order)
+            for order in filter(None, trial.reversed_orders)
+        ]
         if difference := audit(games, way, seeds, audits):
             return difference
-        # Neither order clears a failure that the shortcut causes, or a file that all games read.
-        suspects = self._first_failure(games) + (spread if written and not way.private else [])
-        ordinary = PlayMode(_MORE_ORDINARY.get(way.method, way.method), written)
+        # Neither order shows a failure that the shortcut causes, or a file that one game leaves
+        # for all the others. For those, games are played with less taken for granted.
+        suspects = self._first_failure(games)
+        if observed.may_read_what_it_wrote and not way.private:
+            suspects += spread
+        method = _MORE_ORDINARY.get(way.method, way.method)
+        ordinary = PlayMode(method, tuple(observed.written.items()))
         seconds = max(seconds, _LEAST_SECONDS_IN_OWN_FOLDERS)
         return audit(games, ordinary, seeds, [Audit((), suspects, seconds)] if suspects else [])
 

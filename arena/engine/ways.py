@@ -63,6 +63,11 @@ class Observed:
     packages: dict[str, bool] = field(default_factory=dict)  # that it imported, or tried to
     built: dict[str, bool] = field(default_factory=dict)
 
+    @property
+    def may_read_what_it_wrote(self) -> bool:
+        """Whether it has written a file other than a log."""
+        return any(self.unwatched_files or path in self.read for path in self.written)
+
     def add(self, other: "Observed") -> None:
         for name, value in vars(other).items():
             if value is True:

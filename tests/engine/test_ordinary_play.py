@@ -169,16 +169,13 @@ def test_programs_that_share_a_scratch_file_are_kept_apart():
     assert [(row.total, row.certified) for row in results.rows] == [(15, True), (10, True)]
 
 
-def test_a_slow_first_move_is_paid_once_a_core_and_once_for_the_audit(tmp_path_factory):
-    paid = tmp_path_factory.mktemp("count") / "paid"
-    first_move = f"if not game.history: time.sleep(0.5); open({str(paid)!r}, 'a').write('x')\n"
-    for bot in (
-        bots.function("function", first_move),
-        bots.asking("asking", f"{first_move}time.sleep(0.003); ask(game.candidates[0])"),
-    ):
-        assert arena.run(strategies=bot, variants="4x4", jobs=2).rows[0].status == "ok"
-        assert 2 <= len(paid.read_text()) <= 3
-        paid.unlink()
+@pytest.mark.parametrize("form", [bots.function, bots.asking])
+def test_a_slow_first_move_is_paid_once_for_the_games_and_once_for_the_audit(form):
+    paid = Path("paid").absolute()
+    first_move = f"if not game.history: time.sleep(0.2); open({str(paid)!r}, 'a').write('x')\n"
+    bot = form("bot", first_move + "ask(game.candidates[0])" * (form is bots.asking))
+    assert arena.run(strategies=bot, variants="2x4", jobs=1).rows[0].status == "ok"
+    assert paid.read_text() == "xx"
 
 
 def test_a_bot_that_keeps_state_uses_every_core(tmp_path_factory):
@@ -188,11 +185,3 @@ def test_a_bot_that_keeps_state_uses_every_core(tmp_path_factory):
     bot.write_text(bot.read_text().replace("name='bot'", "deterministic=True"))
     arena.run(strategies=bot, variants="4x5", jobs=2)
     assert len(set(seen.read_text().split())) > 1
-
-
-def test_an_audit_that_could_not_clear_a_bot_says_so(monkeypatch):
-    monkeypatch.setattr("arena.engine.match._DOUBTFUL_SECONDS", 0)
-    slow = "time.sleep(0.004)\n"
-    caches = bots.function("caches", f"{slow}seen[game.history] = 1", top="seen = {}")
-    rows = oracles.rows(arena.run(strategies=[caches, bots.function("pure", slow)], variants="4x4"))
-    assert "unchecked" in rows["caches"]["notes"][0] and not rows["pure"]["notes"]

@@ -1,6 +1,5 @@
 import json
 import zlib
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -39,8 +38,8 @@ def test_workers_play_the_same_games_as_each_secret_by_itself(rules):
         assert [game[-1] for game in oracles.games(results, name)] == expected
 
 
-def test_a_split_match_asks_each_history_once():
-    @strategy(deterministic=True)
+def test_a_split_match_asks_each_history_once_before_the_audit():
+    @strategy
     def noting(game, log=str(Path("asked").absolute())):  # noqa: B008
         import os
         import time
@@ -52,9 +51,11 @@ def test_a_split_match_asks_each_history_once():
 
     [row] = arena.run(strategies=noting, variants="4x5", jobs=2).rows
     asked = [line.split(" ", 1) for line in Path("asked").read_text().splitlines()]
-    assert len({pid for pid, _ in asked}) > 1
-    assert set(Counter(history for _, history in asked).values()) == {1}
-    assert len(asked) == row.solved == 625
+    played, audited = asked[: row.solved], asked[row.solved :]
+    assert len({pid for pid, _ in played}) > 1
+    assert len({history for _, history in played}) == row.solved == 625
+    assert {history for _, history in audited} == {history for _, history in played}
+    assert not {pid for pid, _ in audited} & {pid for pid, _ in played}
 
 
 def test_the_number_of_jobs_never_changes_the_games(monkeypatch):
