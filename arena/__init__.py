@@ -8,5 +8,10 @@ import lazy_loader
 
 from arena.support.version import VERSION as __version__
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-__all__ = [*(name for name in __all__ if name != "toolkit"), "__version__"]
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [*(name for name in __all__ if name not in ("gym", "toolkit")), "__version__"]
+
+
+def __dir__() -> list[str]:
+    """Leave `gym` out, or `help(arena)` would fail where its extra is not installed."""
+    return __all__

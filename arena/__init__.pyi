@@ -1,5 +1,6 @@
 """The public names. `__init__.py` reads this file, and imports each on first use."""
 
+from . import gym as gym
 from . import toolkit as toolkit
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import Difference as Difference
@@ -13,6 +14,7 @@ from .api.duels import duel as duel
 from .api.evaluation import Score as Score
 from .api.evaluation import evaluate as evaluate
 from .api.hints import hint as hint
+from .api.reviews import review as review
 from .api.runs import load as load
 from .api.runs import run as run
 from .api.solving import Solution as Solution
@@ -39,6 +41,8 @@ from .plugins.codemakers import Codemaker as Codemaker
 from .plugins.codemakers import codemaker as codemaker
 from .plugins.decorator import Strategy as Strategy
 from .plugins.decorator import strategy as strategy
+from .reviewing.review import Review as Review
+from .reviewing.summary import PlayerReview as PlayerReview
 from .store.records import BotRecord as BotRecord
 from .store.records import DuelRow as DuelRow
 from .store.records import FirstFailure as FirstFailure

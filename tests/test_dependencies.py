@@ -40,7 +40,11 @@ def test_aiogram_is_asked_for_only_where_it_installs(python, installs):
 
 @pytest.mark.parametrize(
     ("extra", "module", "command"),
-    [("telegram", "aiogram", ["telegram"]), ("cluster", "distributed", ["run", "--cluster", "-"])],
+    [
+        ("telegram", "aiogram", ["telegram"]),
+        ("cluster", "distributed", ["run", "--cluster", "-"]),
+        ("llm", "inspect_ai.log", ["review", "a.eval"]),
+    ],
 )
 def test_without_an_extra_its_libraries_are_named(cli, monkeypatch, extra, module, command):
     monkeypatch.delenv("TELEGRAM_BOT_TOKEN", raising=False)

@@ -31,6 +31,7 @@ JOBS = {
     },
     "Find perfect play": {
         "hint": "coach:hint",
+        "review": "review:review",
         "solve": "solving:solve",
         "verify": "trees:verify",
     },

@@ -1,0 +1,1 @@
+"""Arena's games inside other frameworks. Gymnasium's environment is `arena.gym`."""
