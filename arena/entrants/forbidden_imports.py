@@ -32,6 +32,8 @@ def watched(bot: Bot, forbid: Sequence[str]) -> Bot:
     bot = replace(bot, is_submission=True, forbidden=forbidden)
     for path in filter(sources.is_python, bot.code):
         used = sorted(set(_names_in(path)), key=lambda name: (len(name), name))
+        if sources.own_arena(path, bot.code[0].parent):
+            used = [name for name in used if name.partition(".")[0] != "arena"]
         notes = [_note(flag) for flag, modules in HELPS.items() if first_inside(used, modules)]
         bot = replace(bot, notes=tuple(dict.fromkeys([*bot.notes, *notes])))
         if name := first_inside(used, forbidden):

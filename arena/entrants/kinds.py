@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.entrants import languages
+from arena.entrants.working_folder import is_its_project, working_folder
 from arena.game.trees import is_tree_file, read_lines
 from arena.plugins import sources
 from arena.plugins.codemakers import AnyCodemaker, Codemaker, codemaker
@@ -79,8 +80,11 @@ def from_path(path: Path, held: Sequence[Path] | None = None, function: str = ""
     if sources.is_python(path):
         return _python(bot, path, held, function)
     if languages.is_source(path):
-        build, command, own = languages.recipe_for(path, held)
-        return with_files(bot.as_kind(ProgramBot, command=command, build=build), own, [path])
+        code = filter(languages.is_source, languages.own_files(path))
+        folder, data = _placed(path, {s for each in code for s in languages.strings(each)}, held)
+        build, command, own = languages.recipe_for(path, held, folder)
+        program = bot.as_kind(ProgramBot, folder=folder, command=command, build=build)
+        return with_files(program, [*own, *data], [path])
     if path.suffix.lower() == ".zip":
         raise InputError(f"{shown} is a zip. Enter it with --submissions.")
     if is_tree_file(path):
@@ -93,6 +97,14 @@ def from_path(path: Path, held: Sequence[Path] | None = None, function: str = ""
         )
     program = bot.as_kind(ProgramBot, command=(str(path),))
     return unless_crlf(with_files(program, held or languages.own_files(path), [path]), path)
+
+
+def _placed(entry: Path, texts: set[str], held: Sequence[Path] | None) -> tuple[Path, list[Path]]:
+    """Return the folder in which a bot runs, and its files there if that is above its own."""
+    folder = working_folder(entry, texts, held)
+    if held or not is_its_project(folder, entry):
+        return folder, []
+    return folder, [path for text in sorted(texts) for path in sources.files_named(folder, text)]
 
 
 def with_files(bot: SomeBot, own: Sequence[Path], code: Sequence[Path]) -> SomeBot:
@@ -134,8 +146,9 @@ def unless_crlf(bot: Bot, program: Path) -> Bot:
 def _python(named: Bot, path: Path, held: Sequence[Path] | None, function: str) -> Bot:
     package, root = sources.package_of(path)
     code = sources.imported_by(path)
-    bot = named.as_kind(FileBot, path=path, package=package, root=root)
-    bot = with_files(bot, held or sources.own_files(path), code)
+    folder, data = _placed(path, {text for each in code for text in sources.strings(each)}, held)
+    bot = named.as_kind(FileBot, folder=folder, path=path, package=package, root=root)
+    bot = with_files(bot, held or [*sources.own_files(path), *data], code)
     if sources.declares_strategies(path):
         return bot
     bot = replace(bot, function=function or sources.plain_function(path))

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -35,8 +36,14 @@ def is_source(path: Path) -> bool:
     return language_of(path) not in ("", "python")
 
 
-def recipe_for(entry: Path, held: Sequence[Path] | None) -> Recipe:
-    """`held` is the whole of a folder that is this program's alone."""
+def strings(path: Path) -> set[str]:
+    """Return roughly the string literals of a source file, without the files that it includes."""
+    code = re.sub(r"(?m)^\s*#\s*include.*", "", sources.source_of(path))
+    return {text for _, text in re.findall(r"([\"'`])([\w./-]+)\1", code)}
+
+
+def recipe_for(entry: Path, held: Sequence[Path] | None, folder: Path) -> Recipe:
+    """Return how to build a program in `folder`. `held` is all of a folder that is its alone."""
     own = own_files(entry)
     others = [path for path in held or own if path != entry]
     files = tuple(dict.fromkeys([*own, *others]))
@@ -45,7 +52,7 @@ def recipe_for(entry: Path, held: Sequence[Path] | None) -> Recipe:
         case "javascript":
             return Recipe((), ("node", str(entry)), files)
         case "java":
-            return _java(entry, files)
+            return _java(entry, files, folder)
         case "rust":
             build = ("rustc", "-O", "--edition=2021", "--crate-name=bot", "-Awarnings")
             return Recipe((*build, "-o", _PROGRAM, str(entry)), (_PROGRAM,), files)
@@ -59,7 +66,7 @@ def recipe_for(entry: Path, held: Sequence[Path] | None) -> Recipe:
     usual, general = ("gcc", "cc") if is_c else ("g++", "c++")
     compiler = general if shutil.which(general) and not shutil.which(usual) else usual
     headers = dict.fromkeys(
-        f"-I{os.path.relpath(p.parent, entry.parent)}" for p in files if _is_header(p)
+        f"-I{os.path.relpath(p.parent, folder)}" for p in files if _is_header(p)
     )
     standard = () if is_c else ("-std=gnu++17",)  # Apple's clang would take it for C++98
     build = (
@@ -90,7 +97,7 @@ def _is_part(path: Path) -> bool:
     return not has_main and not path.stem.endswith("_test")
 
 
-def _java(entry: Path, files: tuple[Path, ...]) -> Recipe:
+def _java(entry: Path, files: tuple[Path, ...], folder: Path) -> Recipe:
     package, main = _java_names(entry)
     root = entry.parent
     if package and root.parts[-len(package) :] == tuple(package):
@@ -100,7 +107,7 @@ def _java(entry: Path, files: tuple[Path, ...]) -> Recipe:
     beside = [p for p in files if p.parent == entry.parent and p.suffix == ".java" and _is_part(p)]
     is_utf8 = all("\ufffd" not in p.read_text("utf-8", "replace") for p in (entry, *beside))
     options = ("-nowarn", "-proc:none", "-encoding", "UTF-8" if is_utf8 else "ISO-8859-1")
-    places = ("-sourcepath", os.path.relpath(root, entry.parent), "-d", BUILT)
+    places = ("-sourcepath", os.path.relpath(root, folder), "-d", BUILT)
     build = ("javac", *options, *places, str(entry), *map(str, beside))
     command = ("java", *_JAVA_OPTIONS, "-cp", BUILT, ".".join([*package, main]))
     return Recipe(build, command, tuple(dict.fromkeys(files)))

@@ -65,11 +65,15 @@ def _names(nodes: list[ast.AST]) -> set[object]:
     return {getattr(node, field, None) for node in nodes for field in ("id", "attr", "name")}
 
 
-def _top_names(nodes: list[ast.AST]) -> set[str]:
-    """The first part of each name that is imported absolutely."""
+def _imported(nodes: list[ast.AST]) -> list[str]:
+    """Return each dotted name that is imported absolutely."""
     dotted = [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
-    dotted += [n.module or "" for n in nodes if isinstance(n, ast.ImportFrom) and not n.level]
-    return {name.partition(".")[0] for name in dotted}
+    absolute = (node for node in nodes if isinstance(node, ast.ImportFrom) and not node.level)
+    return dotted + [f"{node.module}.{alias.name}" for node in absolute for alias in node.names]
+
+
+def _top_names(nodes: list[ast.AST]) -> set[str]:
+    return {name.partition(".")[0] for name in _imported(nodes)}
 
 
 def imports(path: Path) -> set[str]:
@@ -78,16 +82,36 @@ def imports(path: Path) -> set[str]:
 
 
 def imports_arena(path: Path) -> bool:
-    return "arena" in imports(path)
+    return "arena" in imports(path) and not own_arena(path, path.parent)
+
+
+def own_arena(path: Path, folder: Path) -> Path | None:
+    """Return the author's own `arena.py` or package in `folder`, if the file means that by `arena`.
+
+    It means Arena if it has one of Arena's decorators, or takes a name that the module lacks.
+    """
+    helper = next(iter(module_files(folder, "arena")), None)
+    if not helper or helper == path or (folder / "arena" / "toolkit").is_dir():  # Arena itself
+        return None
+    nodes = _nodes(path)
+    taken = {name.split(".")[1] for name in _imported(nodes) if name.startswith("arena.")}
+    attributes = (node for node in nodes if isinstance(node, ast.Attribute))
+    taken |= {node.attr for node in attributes if getattr(node.value, "id", "") == "arena"}
+    offered = {"*", *_names(_nodes(helper)), *(each.stem for each in folder.glob("arena/*"))}
+    return helper if taken <= offered and not _decorators(nodes) & _DECLARING else None
+
+
+def _decorators(nodes: list[ast.AST]) -> set[object]:
+    decorators = [each for node in nodes for each in getattr(node, "decorator_list", ())]
+    return _names([node for each in decorators for node in ast.walk(each)])
 
 
 def declares_strategies(path: Path) -> bool:
     """Whether the file is a plugin, and not a script that plays by input and output."""
     nodes = _nodes(path)
-    decorators = [each for node in nodes for each in getattr(node, "decorator_list", ())]
-    if "strategy" in _names([node for each in decorators for node in ast.walk(each)]):
+    if "strategy" in _decorators(nodes):
         return True
-    return "arena" in _top_names(nodes) and (not _tree(path) or bool(_names(nodes) & _DECLARING))
+    return imports_arena(path) and (not _tree(path) or bool(_names(nodes) & _DECLARING))
 
 
 def names(path: Path, name: str) -> bool:
@@ -124,7 +148,13 @@ def package_of(path: Path) -> tuple[str, Path | None]:
     while marked + 1 < len(path.parents) and (path.parents[marked] / "__init__.py").is_file():
         marked += 1
     relative = max((node.level for node in nodes if isinstance(node, ast.ImportFrom)), default=0)
-    depth = min(max(marked, relative), len(path.parents) - 1)
+    # `from src.helper import x` needs no __init__.py.
+    inside = [each.partition(".") for each in _imported(nodes)]
+    bare = any(
+        top == path.parent.name and module_files(path.parent, rest) for top, _, rest in inside
+    )
+    bare &= not module_files(path.parent, path.parent.name)
+    depth = min(max(marked, relative, bare), len(path.parents) - 1)
     names = path.parent.parts[len(path.parent.parts) - depth :]
     if not names or not (relative or names[0] in _top_names(nodes) - {"arena"}):
         return "", None
@@ -148,16 +178,22 @@ def imported_by(entry: Path, root: Path | None = None) -> list[Path]:
 
 
 def own_files(entry: Path, root: Path | None = None) -> list[Path]:
-    """`imported_by`, and the files and folders there that any of those names in a string."""
+    """Return `imported_by`, and the files and folders there that any of those names in a string."""
     found = imported_by(entry, root)
     for module in found[:]:
-        nodes = _nodes(module)
-        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-        texts = {n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings}
-        for base in dict.fromkeys((entry.parent, module.parent, root or entry.parent)):
-            for text in sorted(each for each in texts if isinstance(each, str)):
-                found += _files_named(base, text) or _files_named(base, f"{text}.py")
+        texts = sorted(strings(module))
+        for base in dict.fromkeys(filter(None, (entry.parent, module.parent, root))):
+            for text in texts:
+                found += files_named(base, text) or files_named(base, f"{text}.py")
     return list(dict.fromkeys(found))
+
+
+def strings(path: Path) -> set[str]:
+    """Return a file's string literals, without its docstrings."""
+    nodes = _nodes(path)
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    values = (n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
+    return {value for value in values if isinstance(value, str)}
 
 
 def files_under(folder: Path) -> list[Path]:
@@ -179,25 +215,30 @@ def is_litter(path: Path) -> bool:
 
 
 def _imports(module: Path, folders: list[Path]) -> Iterator[Path]:
-    for node in _nodes(module):
-        if isinstance(node, ast.Import):
-            yield from (p for a in node.names for f in folders for p in module_files(f, a.name))
-        elif isinstance(node, ast.ImportFrom) and node.level <= len(module.parents):
-            for base in [module.parents[node.level - 1]] if node.level else folders:
-                for alias in node.names:
-                    yield from module_files(base, f"{node.module or ''}.{alias.name}")
+    nodes = _nodes(module)
+    for folder in folders:
+        is_own = own_arena(module, folder) is not None
+        for name in _imported(nodes):
+            if is_own or name.partition(".")[0] != "arena":
+                yield from module_files(folder, name)
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(module.parents):
+            for alias in node.names:
+                base = module.parents[node.level - 1]
+                yield from module_files(base, f"{node.module or ''}.{alias.name}")
 
 
 def module_files(base: Path, dotted: str) -> list[Path]:
-    """The files that importing a name from this folder would run."""
+    """Return the files that importing a name from this folder would run."""
     found: list[Path] = []
-    for part in filter(None, dotted.split(".") if dotted.partition(".")[0] != "arena" else ()):
+    for part in filter(None, dotted.split(".")):
         found += [p for p in (base / f"{part}.py", base / part / "__init__.py") if p.is_file()]
         base /= part
     return found
 
 
-def _files_named(base: Path, name: str) -> list[Path]:
+def files_named(base: Path, name: str) -> list[Path]:
+    """Return the file that a string names from this folder, or the files of a folder."""
     # os.path's tests say no, where Path's raise, for a string that can't be a name.
     path = Path(os.path.normpath(base / name)) if len(name) < 200 and name.isprintable() else base
     if path == base or not Path(os.path.realpath(path)).is_relative_to(base.resolve()):

@@ -1,6 +1,6 @@
 """What a submission takes from Arena that would do its work for it, and what it may not import.
 
-This sees what a bot does as it runs. entrants/borrowing.py reads the same from its syntax.
+This sees what a bot does as it runs. entrants/forbidden_imports.py reads it from its syntax.
 """
 
 import builtins
@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from arena.plugins.libraries import ARENA
+from arena.runner.worker import own_arena
 from arena.runner.worker.observer import Observer
 
 # By the flag of `Observed` that each sets: the names that lead to it, its own module first.
@@ -23,6 +24,8 @@ HELPS = {
     ),
     "used_bundled": ("arena.strategies", "arena.plugins.registry"),
 }
+# These count even if one of Arena's other modules imports them, so no new module is a way round.
+_WHOEVER_IMPORTS = ("arena.solver", "arena.coach", "arena.strategies")
 _BOOKS = os.path.join(ARENA, "game", "books", "")  # noqa: PTH118
 
 
@@ -57,7 +60,7 @@ def watch(forbidden: Collection[str], adapter: str, observer: Observer) -> None:
     def watched_statement(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if not level:
+        if not level and not own_arena.meant_by(name, globals):
             check([name, *(f"{name}.{each}" for each in fromlist or ())])
         return statement(name, globals, locals, fromlist, level)
 
@@ -68,7 +71,7 @@ def watch(forbidden: Collection[str], adapter: str, observer: Observer) -> None:
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and str(arguments[0]).startswith(_BOOKS):
             flag("used_books")
-        elif event == "import" and arguments[0].startswith(("arena.solver", "arena.strategies")):
+        elif event == "import" and arguments[0].startswith(_WHOEVER_IMPORTS):
             note([arguments[0].removesuffix(".optimal")])  # which its package always loads
 
     vars(builtins)["__import__"] = watched_statement

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.plugins.notebooks import python_source
+from arena.runner.worker import own_arena
 
 _LOADED_BY_PYTHON = {
     *sys.builtin_module_names,
@@ -41,6 +42,7 @@ def enter_folder(target: str, package: str, root: Path | str | None) -> None:
     folder = Path(target).parent
     sys.argv = [target]
     sys.dont_write_bytecode = True
+    own_arena.allow(folder)
     if package:
         sys.path[:] = [str(root), *sys.path, str(folder)]
         return
