@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, ParamSpec, TypeVar, get_args, get_orig
 
 from arena.game.rules import Rules
 from arena.game.state import Game
+from arena.plugins.naming import Parameter
 from arena.plugins.sources import PLAIN_ARGUMENTS
 from arena.support.errors import InputError
 
@@ -82,27 +83,25 @@ class Strategy(Generic[P, R]):
 
 
 def _call_by_name(function: Callable[..., R], names: list[str], game: Game, **params: Any) -> R:
-    """Code written without Arena expects lists, which it may change."""
+    """Call a function that was written without Arena. It gets lists, which it may change."""
     given: dict[str, Any] = {"game": game, "rules": game.rules}
     given |= {name: list(getattr(game, name)) for name in names if name not in given}
     return function(**{name: given[name] for name in names}, **params)
 
 
-def parameters_of(arguments: Iterable[inspect.Parameter]) -> dict[str, dict[str, Any]]:
-    """The keyword-only arguments, as `naming.checked` takes them."""
+def parameters_of(arguments: Iterable[inspect.Parameter]) -> dict[str, Parameter]:
+    """Return the keyword-only arguments, which a bot's name or table may set."""
     return {each.name: _parameter(each) for each in arguments if each.kind is each.KEYWORD_ONLY}
 
 
-def _parameter(parameter: inspect.Parameter) -> dict[str, Any]:
+def _parameter(parameter: inspect.Parameter) -> Parameter:
     annotation = parameter.annotation
     values = get_args(annotation) if get_origin(annotation) is Literal else ()
     # An annotation may be a string, as under `from __future__ import annotations`.
     types = getattr(annotation, "__name__", "") if isinstance(annotation, type) else str(annotation)
     is_text = re.fullmatch(r"(typing\.)?(Optional\[)?(str|Code)\]?( \| None)?", types)
-    return {
-        "choices": list(values) if all(isinstance(value, str) for value in values) else [],
-        "is_text": bool(is_text) or isinstance(parameter.default, str),
-    }
+    choices = list(values) if all(isinstance(value, str) for value in values) else []
+    return Parameter(choices, bool(is_text) or isinstance(parameter.default, str))
 
 
 AnyStrategy = Strategy[..., Any]
@@ -148,7 +147,7 @@ def strategy(
 
 
 def as_strategy(function: Callable[..., Any]) -> AnyStrategy:
-    """A function as a bot, whether or not it has the decorator."""
+    """Return a function as a bot, whether or not it has the decorator."""
     if isinstance(function, Strategy):
         return function
     try:

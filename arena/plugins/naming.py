@@ -4,17 +4,22 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.support import names
 from arena.support.errors import InputError
 
 BotSpec = str | PathLike[str] | Callable[..., Any]  # a name, a file or a function
-# For each parameter: the values that it may take, if it has choices, and whether it takes text.
-Parameters = Mapping[str, Mapping[str, Any]]
 
 _IMPORT = re.compile(r"([^\W\d]\w*(?:\.[^\W\d]\w*)*):([^\W\d][\w-]*)")
 _NEXT_PARAMETER = re.compile(r",\s*(?=[\w-]+\s*=)")
+
+
+class Parameter(NamedTuple):
+    """What is known of a keyword-only argument of a bot."""
+
+    choices: list[str]  # the values that it may take, if its type is a Literal
+    is_text: bool
 
 
 class Typed(str):
@@ -22,7 +27,7 @@ class Typed(str):
 
 
 def split_params(text: str) -> tuple[str, dict[str, Any]]:
-    """`a[x=1,y=b]` as `a` and its parameters. Any other text has none."""
+    """Split `a[x=1,y=b]` into `a` and its parameters. Any other text has none."""
     found = re.fullmatch(r"(.+?)\[([\w-]+\s*=.*)\]", text)
     if not found:
         return text, {}
@@ -36,28 +41,28 @@ def with_params(name: str, params: Mapping[str, Any]) -> str:
 
 
 def split_import(text: str) -> tuple[str, str] | None:
-    """`package.module:function` as the module and the function."""
+    """Split `package.module:function` into the module and the function."""
     found = _IMPORT.fullmatch(text)
     return (found[1], found[2]) if found and not found[1].lower().endswith(".py") else None
 
 
-def checked(parameters: Parameters, params: Mapping[str, Any]) -> dict[str, Any]:
-    """The values under their parameters' own names, and of their types."""
+def checked(parameters: Mapping[str, Parameter], params: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values under their parameters' own names, and of their types."""
     values = {}
     for key, value in params.items():
         if not parameters:
             raise InputError(f'There is no parameter "{key}": this bot takes none.')
         name = names.choose(key, parameters, "parameter")
-        if choices := parameters[name]["choices"]:
+        if choices := parameters[name].choices:
             value = names.choose(str(value), choices, name)
         elif isinstance(value, Typed):
-            value = _value(value, parameters[name]["is_text"])
+            value = _value(value, parameters[name].is_text)
         values[name] = value
     return values
 
 
 def _value(typed: str, is_text: bool) -> Any:
-    """As TOML reads it, where it can. A code such as 1122 stays text for a parameter of text."""
+    """Read a value as TOML, if it is that. A code such as 1122 stays text where text is wanted."""
     if is_text and not typed.startswith(("'", '"')):
         return str(typed)
     spelling = {"True": "true", "False": "false"}.get(typed, re.sub(r"^\.", "0.", typed))

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from arena.engine.ways import Method
 from arena.plugins.libraries import BUNDLED_PLUGIN
+from arena.plugins.naming import Parameter
 from arena.runner.dialect import Dialect
 from arena.support.version import VERSION
 
@@ -28,7 +29,7 @@ class Declared:
     """What a function says of itself, in its decorator, signature and docstring."""
 
     summary: str = ""
-    parameters: dict[str, dict[str, Any]] = field(default_factory=dict)
+    parameters: dict[str, Parameter] = field(default_factory=dict)
     takes_ask: bool = False
     deterministic: bool = False
     independent: bool = False

@@ -5,19 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from arena.engine.settings import Settings
+from arena.entrants.contents import Contents, bots_in, look_into
 from arena.entrants.kinds import Missing
 from arena.game.rules import Rules
 from arena.plugins import naming
-from arena.runner.bot import Bot, BrokenBot, Declared, FileBot
+from arena.runner.bot import Bot, BrokenBot, FileBot
 from arena.runner.local import Executor
-from arena.runner.tasks import ListReport, ListTask
 from arena.store.records import encodable
 from arena.support import files, names
 from arena.support.errors import InputError
-from arena.support.waiting import first_done
 from arena.tournament.file import Tournament
 from arena.tournament.lineup import Entry
 from arena.tournament.request import split_spec
@@ -25,7 +24,7 @@ from arena.tournament.request import split_spec
 
 @dataclass
 class Field:
-    """All who enter."""
+    """The bots that enter, and what else was learnt in finding them."""
 
     bots: list[Bot] = field(default_factory=list)
     variants: dict[str, Rules] = field(default_factory=dict)  # that their files define
@@ -33,42 +32,29 @@ class Field:
 
 
 def assemble(entries: Sequence[Entry], settings: Settings, workers: Executor) -> Field:
-    """Look into the plugin files, all at once, and expand the entries."""
-    reports = look_into([bot for entry in entries for bot in entry.bots], settings, workers)
+    """Look into the Python files, and turn each entry into its bots."""
+    contents = look_into((bot for entry in entries for bot in entry.bots), settings, workers)
     found = Field()
-    for report in reports.values():
-        for name, rules in (report.provided or {}).get("variants", {}).items():
-            found.variants[name] = Rules.from_json(rules)
+    for each in contents.values():
+        found.variants |= each.variants
     for entry in entries:
         try:
-            found.bots += _expanded(entry, reports)
+            found.bots += _expanded(entry, contents)
         except Missing as missing:
             found.missing.append(str(missing))
     return found
 
 
 def opened(bots: Sequence[Bot], settings: Settings, workers: Executor) -> list[list[Bot]]:
-    """For each, the bots that its file holds: at least one. Any variants in it are ignored."""
-    reports = look_into(bots, settings, workers)
-    none = "It defines variants, and has no function marked @strategy."
-    return [_expanded(Entry([bot]), reports) or [bot.broken(none)] for bot in bots]
+    """Return for each submission the bots that its file holds, which are at least one."""
+    contents = look_into(bots, settings, workers)
+    return [_expanded(Entry([bot]), contents) for bot in bots]
 
 
-def look_into(
-    bots: Sequence[Bot], settings: Settings, workers: Executor
-) -> dict[object, ListReport]:
-    unopened = {bot.entry(): bot for bot in bots if isinstance(bot, FileBot)}
-    looks = {
-        key: workers.submit(ListTask(bot, settings.limits, settings.confines(bot.is_submission)))
-        for key, bot in unopened.items()
-    }
-    return {key: first_done([look]).result() for key, look in looks.items()}
-
-
-def _expanded(entry: Entry, reports: dict[object, ListReport]) -> list[Bot]:
+def _expanded(entry: Entry, contents: dict[object, Contents]) -> list[Bot]:
     bots = []
     for bot in entry.bots:
-        bots += _held_by(bot, reports[bot.entry()], entry) if isinstance(bot, FileBot) else [bot]
+        bots += _held_by(bot, contents[bot.entry()], entry) if isinstance(bot, FileBot) else [bot]
     if entry.only is not None and not any(isinstance(bot, BrokenBot) for bot in bots):
         held = {bot.name: bot for bot in bots}
         if (name := names.match(entry.only, held)) is None:
@@ -87,15 +73,19 @@ def _expanded(entry: Entry, reports: dict[object, ListReport]) -> list[Bot]:
     return bots
 
 
-def with_params(bot: Bot, typed: dict[str, Any]) -> Bot:
+def _checked(bot: Bot, params: dict[str, Any], place: str) -> dict[str, Any]:
+    """Return the values as the bot's parameters take them. An error begins with `place`."""
     try:
-        params = (
-            {} if isinstance(bot, BrokenBot) else naming.checked(bot.declared.parameters, typed)
-        )
+        return {} if isinstance(bot, BrokenBot) else naming.checked(bot.declared.parameters, params)
     except InputError as error:
-        raise InputError(f"{naming.with_params(bot.name, typed)}: {error}") from None
-    source = [naming.with_params(each, typed) for each in bot.source[:1]]
+        raise InputError(f"{place} {error}") from None
+
+
+def with_params(bot: Bot, typed: dict[str, Any]) -> Bot:
+    """Return the bot with the parameters that were typed after its name."""
     name = naming.with_params(bot.name, typed)
+    params = _checked(bot, typed, f"{name}:")
+    source = [naming.with_params(each, typed) for each in bot.source[:1]]
     return replace(bot, name=name, params=bot.params | params, source=(*source, *bot.source[1:]))
 
 
@@ -104,19 +94,18 @@ _FOR_A_CODEMAKER = (
 )
 
 
-def _held_by(file: FileBot, report: ListReport, entry: Entry) -> list[Bot]:
+def _held_by(file: FileBot, contents: Contents, entry: Entry) -> list[Bot]:
     def broken(why: str, details: str = "") -> list[Bot]:
         name = entry.only or file.name or file.function
-        return [replace(file, name=name).broken(why, details, report.log)]
+        return [replace(file, name=name).broken(why, details, contents.log)]
 
-    if report.failure or report.provided is None:
-        failure = report.failure
-        return broken(failure.message, failure.traceback) if failure else broken("It did not load.")
-    file = replace(file, own_maker=next(iter(listed(file, report, "makers")), None))
-    held = listed(file, report, "strategies")
+    if contents.failure:
+        return broken(contents.failure.message, contents.failure.traceback)
+    file = replace(file, own_maker=next(iter(bots_in(file, contents.makers)), None))
+    held = bots_in(file, contents.strategies)
     if not held:
         is_helper = any(file.path in bot.code[1:] for bot in entry.bots)
-        if report.provided["variants"] or (entry.in_folder and (is_helper or file.own_maker)):
+        if contents.variants or (entry.in_folder and (is_helper or file.own_maker)):
             return []
         advice = _FOR_A_CODEMAKER if file.own_maker else ""
         return broken(f"{file.path.name} has no function marked @strategy.{advice}")
@@ -128,27 +117,15 @@ def _held_by(file: FileBot, report: ListReport, entry: Entry) -> list[Bot]:
     return [replace(bot, source=(f"{file.source[0]}:{bot.name}",)) for bot in held]
 
 
-def listed(file: FileBot, report: ListReport, key: Literal["strategies", "makers"]) -> list[Bot]:
-    """Return a bot for each function of one sort that a worker found in the file."""
-    return [
-        replace(file, name=name, position=position, declared=Declared(**declared))
-        for position, (name, declared) in enumerate((report.provided or {}).get(key, ()))
-    ]
-
-
 def _swept(bot: Bot, tournament: Tournament, name: str, alone: bool) -> Iterator[Bot]:
+    """Yield the bot under a [bots] table's name and parameters, once for each value of a sweep."""
     table = tournament.bots[name]
     title = name if alone else f"{name}:{bot.name}"
     for values in itertools.product(*table.sweep.values()):
         swept = dict(zip(table.sweep, values, strict=True))
         suffix = naming.with_params("", swept)
         given = bot.params | table.params | swept
-        try:
-            params = (
-                {} if isinstance(bot, BrokenBot) else naming.checked(bot.declared.parameters, given)
-            )
-        except InputError as error:
-            raise InputError(f"{tournament.label}: [bots.{name}] {error}") from None
+        params = _checked(bot, given, f"{tournament.label}: [bots.{name}]")
         source = f"{files.relative(tournament.path, Path.cwd())}:{name}{suffix}"
         yield replace(
             bot, name=title + suffix, params=params, source=(source,) if alone else bot.source

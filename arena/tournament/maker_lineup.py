@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.engine.settings import Settings
 from arena.entrants import kinds
+from arena.entrants.contents import bots_in, look_into
 from arena.entrants.forbidden_imports import watched
 from arena.entrants.kinds import Missing
 from arena.plugins import naming, sources
@@ -25,7 +26,7 @@ def makers_named(
     handed_in: Sequence[tuple[BotSpec, Path]] = (),
     forbid: Sequence[str] = (),
 ) -> list[Bot]:
-    """Each is given with the folder that its path starts from. Some may be students' work."""
+    """Return the codemakers. Each spec comes with its paths' folder, and may be a student's."""
     found = [
         maker
         for spec in specs
@@ -64,9 +65,9 @@ def _in_file(
         file = watched(file, forbid)
     if not isinstance(file, FileBot):
         return [file]  # it imports what is forbidden
-    [report] = assembly.look_into([file], settings, workers).values()
-    if failure := report.failure:
+    [contents] = look_into([file], settings, workers).values()
+    if failure := contents.failure:
         return [replace(file, name=only or file.name).broken(failure.message)]
-    if not (held := {maker.name: maker for maker in assembly.listed(file, report, "makers")}):
+    if not (held := {maker.name: maker for maker in bots_in(file, contents.makers)}):
         raise none
     return [held[names.choose(only, held, "codemaker")]] if only else list(held.values())

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+import arena
+from tests import bots
 from tests.entrants.programs import first_fit_total, outcome, row_of, script, table
 
 FROM_HISTORY = """
@@ -85,3 +87,25 @@ def test_a_pattern_may_span_lines():
     script("print(*guess, 'over', sep='\\n'); answer = two(input())")
     row = table('use = "bot.py"', r"guess_pattern = '(\d)\n(\d)\n(\d)\nover'")
     assert outcome(row) == first_fit_total()
+
+
+@pytest.mark.slow
+def test_a_file_that_garbles_its_listing_fails_alone(write):
+    forgeries = {
+        "empty": {},
+        "nameless": {"strategies": [(7, {})], "makers": [], "variants": {}},
+        "odd": {"strategies": [("a", {"parameters": {"x": 1}})], "makers": [], "variants": {}},
+        "lawless": {"strategies": [], "makers": [], "variants": {"v": {"length": "no"}}},
+    }
+    for name, listing in forgeries.items():
+        forge = f"""
+            Listed = sys.modules["arena.runner.protocol"].Listed
+            Listed.__new__ = lambda cls, _: tuple.__new__(cls, [{listing}])
+        """
+        bots.function(name, top=forge)
+    write(
+        "fine.py", 'def fine(candidates):\n    "Half an emoji: \\ud83d"\n    return candidates[0]'
+    )
+    rows = arena.run(strategies=[*map("{}.py".format, forgeries), "fine.py"], variants="2x2").rows
+    garbled = {row.strategy for row in rows if row.error and "no proper list" in row.error.message}
+    assert garbled == set(forgeries) and rows[0].strategy == "fine"
