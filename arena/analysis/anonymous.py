@@ -1,9 +1,11 @@
 """One entrant's view of a run: the others keep their figures, and nothing that tells who they are.
 
-Their guesses go too, since those would hand over a working strategy.
+Their guesses go too, since those would hand over a working strategy. Of a class's hidden
+sample, the entrant sees no secret but that of their first failing game.
 """
 
 import itertools
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +46,16 @@ def is_anonymous(results: Results, strategy: str) -> bool:
     return isinstance(results, OwnView) and strategy != results.entrant
 
 
+def hides_secrets(results: Results, variant: str) -> bool:
+    """Whether this is an entrant's view, and the variant was played on a hidden sample."""
+    return isinstance(results, OwnView) and variant in _hidden_variants(results)
+
+
+def _hidden_variants(results: Results) -> list[str]:
+    sampled = [row.variant for row in results.rows if row.games and not row.exhaustive]
+    return sampled if results.record.sample_secret else []
+
+
 def only(results: Results, entrant: str) -> OwnView:
     kept = results.find(entrant)
     rows = [row for variant in results.record.variants for row in _board(results, variant)]
@@ -51,19 +63,40 @@ def only(results: Results, entrant: str) -> OwnView:
     aliases = (f"entrant-{number}" for number in itertools.count(1))
     names = dict(zip(others, (each for each in aliases if each != fold(kept)), strict=False))
     makers = _maker_aliases(results.record.makers)
+    hidden = _hidden_variants(results)
+    is_hidden, secret = pl.col("variant").is_in(hidden), pl.col("secret")
     games = results.scan.with_columns(
         pl.col("strategy").replace(names),
-        guesses=pl.when(strategy=kept).then("guesses").otherwise([]),
+        secret=pl.when(is_hidden).then(secret.rank("dense").cast(pl.String)).otherwise(secret),
+        guesses=pl.when(~is_hidden, strategy=kept).then("guesses").otherwise([]),
     )
+    rows = [
+        _without_secrets(results, row) if row.strategy == kept and row.variant in hidden else row
+        for row in rows
+    ]
+    # A bot may print its guesses, and the last of a game is the secret.
+    logs = {
+        key: log for key, log in results.logs.items() if key[0] == kept and key[1] not in hidden
+    }
     return OwnView(
         _record(record_at_home(results), kept, list(names.values()), list(makers.values())),
         [row if row.strategy == kept else _row(row, names[row.strategy]) for row in rows],
         games,
-        {key: log for key, log in results.logs.items() if key[0] == kept},
+        logs,
         makers=_maker_rows(results.makers, names, makers),
         duels=_duels(results.duels, names),
         entrant=kept,
     )
+
+
+def _without_secrets(results: Results, row: Row) -> Row:
+    """A note may quote games, as it does to show why a bot is not certified."""
+    played = set(results.games_of(row.strategy, row.variant)["secret"])
+    notes = [
+        re.sub(r"[^\s,.:=]+", lambda word: f"({_WITHHELD})" if word[0] in played else word[0], note)
+        for note in row.notes
+    ]
+    return row.model_copy(update={"notes": notes})
 
 
 def _board(results: Results, variant: str) -> list[Row]:
@@ -127,7 +160,8 @@ def _duels(duels: list[DuelRow], names: dict[str, str]) -> list[DuelRow]:
     for duel in duels:
         if places.get(duel.a, -1) > places.get(duel.b, -1):
             swapped = {"a": duel.b, "b": duel.a, "win": duel.loss, "loss": duel.win}
-            duel = duel.model_copy(update=swapped)
+            scores = duel.trial_range and [1 - score for score in reversed(duel.trial_range)]
+            duel = duel.model_copy(update=swapped | {"trial_range": scores})
         found.append(duel)
     found.sort(key=lambda duel: (places.get(duel.a, -1), places[duel.b]))
     return [

@@ -35,10 +35,11 @@ class Losses(NamedTuple):
     excess: Rows  # the tree's total from here on, less the least possible
     own: Rows  # the part of that which this position's guess loses
     best: Rows  # a best guess, wherever the tree's own is known to lose
+    most_unknown: int  # no guess whose own loss is unknown loses more than this
 
     @property
     def is_complete(self) -> bool:
-        return bool((self.own != UNKNOWN).all())
+        return self.most_unknown == 0
 
 
 class _Ledger:
@@ -97,7 +98,11 @@ class _Ledger:
         below = np.bincount(above, excess[1:], len(excess)).astype(np.intp)
         gaps = np.bincount(above, excess[1:] == UNKNOWN, len(excess))
         own = np.where((excess == UNKNOWN) | (gaps > 0), UNKNOWN, excess - below)
-        return Losses(excess, own, np.where(own > 0, self.best, UNKNOWN))
+        # An unknown least total is at least 2n - 1, and a guess loses nothing that later ones do.
+        most = np.where(excess == UNKNOWN, self.totals - (2 * self.sizes - 1), excess)
+        most -= np.bincount(above, np.maximum(excess[1:], 0), len(excess)).astype(np.intp)
+        most_unknown = int(most[own == UNKNOWN].max(initial=0))
+        return Losses(excess, own, np.where(own > 0, self.best, UNKNOWN), most_unknown)
 
 
 def losses_of(
@@ -127,10 +132,10 @@ def _solved(rules: Rules, positions: list[Position], seconds: float) -> list[Bes
 
 
 def costliest(rules: Rules, tree: TurnTree, losses: Losses, most: int) -> list[Loss]:
-    """The positions whose own guess is known to lose most."""
+    """Return the guesses that lose most, stopping where one that is not judged may lose more."""
     code, found = rules.legal_guesses.table.code, []
     for place in np.argsort(-losses.own, kind="stable")[:most].tolist():
-        if losses.own[place] > 0:
+        if losses.own[place] >= max(losses.most_unknown, 1):
             history = [
                 Turn(code(tree.guesses.item(node)), rules.rule.answer_of(tree.keys.item(node)))
                 for node in _path(tree, place)

@@ -6,8 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from arena.analysis import anonymous
 from arena.cli import options
+from arena.report import formats
+from arena.report.printing import say
+from arena.store import folder
 from arena.support.errors import InputError
+from arena.support.files import write_atomically
 
 _OWN_PAGE_SECONDS = 10
 
@@ -19,7 +24,7 @@ def report(
         Option(
             "--format",
             metavar="FORMAT",
-            help="html, md, csv, json or latex. Default: by the ending of --out, or md.",
+            help=f"{', '.join(formats.FORMATS)}. Default: by the ending of --out, or md.",
         ),
     ] = None,
     out: Annotated[
@@ -30,7 +35,10 @@ def report(
     ] = None,
     columns: Annotated[
         list[str] | None,
-        Option(metavar="NAMES", help="For latex and md: such as rank,strategy,mean,worst,notes."),
+        Option(
+            metavar="NAMES",
+            help=f"For {formats.taking('--columns')}: such as rank,strategy,mean,worst,notes.",
+        ),
     ] = None,
     seconds: Annotated[
         float | None,
@@ -38,7 +46,7 @@ def report(
             "--time",
             min=0,
             metavar="S",
-            help="For html: seconds to search for the trees' losses. "
+            help="Search so many seconds for the costliest guesses, and update the run's page. "
             f"Default: 0; with --only, {_OWN_PAGE_SECONDS}.",
         ),
     ] = None,
@@ -47,16 +55,13 @@ def report(
 
     Example: arena report --format latex --out tables.tex
     """
-    from arena.analysis import anonymous
-    from arena.report import formats
-    from arena.report.printing import say
-    from arena.store import folder
-    from arena.support.files import write_atomically
-
+    source = run or folder.newest()
+    own_page = source / folder.PAGE
+    if seconds is not None and (kind, out, only) == (None, None, None):
+        out = own_page
     kind = formats.chosen(kind, out)
     if kind == "html" and out is None and sys.stdout.isatty():
         raise InputError("A page is no use on a terminal. Add --out report.html.")
-    source = run or folder.newest()
     if out:
         folder.check_not_part(out, source)
     results = folder.read(source)
@@ -73,5 +78,5 @@ def report(
         # A report is UTF-8, whatever the locale.
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
-    if run is None:
+    if run is None and out != own_page:
         say(f"From {source}", wrap=False, stderr=True)

@@ -56,7 +56,8 @@ def maker_rows(plan: Plan, matches: Matches) -> list[MakerRow]:
 
 def _figures(chances: NDArray[np.float64], exact: bool) -> dict[str, object]:
     if lost := chances[:, -1].mean():
-        return {"status": "failed", "note": f"It does not solve {lost:.2%} of these games."}
+        share = "all" if chances[:, :-1].sum() == 0 else f"{min(max(lost, 1e-4), 0.9999):.2%}"
+        return {"status": "failed", "note": f"It fails in {share} of these games."}
     means = chances @ np.arange(chances.shape[1])
     return {
         # Without the rounding of the weights, so that equal means compare equal.

@@ -59,6 +59,13 @@ def parse_answer(rules: Rules, text: str) -> Answer | None:
     return int(text) if re.fullmatch(_NUMBER, text) and rule.key_of(int(text)) != NO_KEY else None
 
 
+def answer_spellings(rules: Rules) -> dict[str, object]:
+    """Return the forms that `parse_answer` reads, for the report page, which reads them too."""
+    alone = [_BULLS_ALONE] if rules.rule.kind == "bulls-only" else []
+    tiles = {chr(typed): chr(tile) if tile else "" for typed, tile in _TILES.items()}
+    return {"pegs": [*alone, *_BULLS_FIRST], "tiles": tiles}
+
+
 def _listed(answers: list[Answer], text: str) -> Answer | None:
     """The answer that is spelt so, or else the only one that is but for case and separators."""
 

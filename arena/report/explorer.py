@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from arena.analysis.anonymous import is_anonymous
+from arena.analysis.anonymous import hides_secrets, is_anonymous
 from arena.analysis.losses import UNKNOWN, Losses, losses_of
 from arena.analysis.trees import why_no_tree
 from arena.game.builtin_rules import PegRule
@@ -29,6 +29,7 @@ from arena.game.feedback import answer_text
 from arena.game.games import Games, Outcome, Rows
 from arena.game.rules import Rules
 from arena.game.turn_tree import ROOT, TurnTree, turn_tree
+from arena.game.turns import answer_spellings
 from arena.report.leaderboard import Leaderboard
 from arena.store.frames import games_from
 from arena.store.records import Row
@@ -46,6 +47,9 @@ class Held(NamedTuple):
 
 
 def explorable(board: Leaderboard) -> list[Row]:
+    """Return the rows whose games the page's reader may see."""
+    if hides_secrets(board.results, board.variant):
+        return []
     return [row for row in board.contenders if not is_anonymous(board.results, row.strategy)]
 
 
@@ -65,7 +69,9 @@ def hold(board: Leaderboard, allowance: int, wanted: list[str], seconds: float) 
 
     The search for losses may take `seconds`.
     """
-    rows, played = explorable(board), board.move_counts["secret"].unique(maintain_order=True)
+    if not (rows := explorable(board)):
+        return {}
+    played = board.move_counts["secret"].unique(maintain_order=True)
     spaced = played.gather(np.arange(allowance) * len(played) // max(allowance, 1))
     held = {*spaced, *wanted}
     rules = board.results.rules[board.variant]
@@ -97,7 +103,7 @@ def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:
     keys = _distinct(np.concatenate([tree.keys for tree in trees]))
     columns = []
     for games, tree, losses in held.values():
-        excess, own, best = losses or Losses(*np.full((3, len(tree.parents) + 1), UNKNOWN))
+        excess, own, best = losses[:3] if losses else np.full((3, len(tree.parents) + 1), UNKNOWN)
         columns += [
             np.diff(tree.parents, prepend=ROOT),
             guesses.searchsorted(tree.guesses),
@@ -125,6 +131,7 @@ def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:
             "length": rules.length,
             "symbols": rules.symbols,
             "secrets": rules.secret_count,
+            "spellings": answer_spellings(rules),
             "marks": "pegs" if has_pegs else "tiles" if rules.rule.kind == "positions" else "text",
         },
         "played": _played(board),

@@ -1,39 +1,37 @@
-"""The formats of `arena report`."""
+"""The formats of `arena report`. To add one, write its module and list it here."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.report import latex, markdown, page, spreadsheet
-from arena.report.meetings import keys_by_row
-from arena.store.records import as_json
+from arena.report import json_rows, latex, markdown, page, spreadsheet
 from arena.store.results import Results
 from arena.support.errors import InputError
 from arena.support.names import choose
 
 
 class Format(NamedTuple):
-    render: Callable[[Results], str]
+    render: Callable[..., str]  # takes the results, and the value of its option if that is given
     suffixes: tuple[str, ...]
-
-
-def _json(results: Results) -> str:
-    more = keys_by_row(results)
-    return as_json([row.model_dump() | more[row.strategy, row.variant] for row in results.rows])
+    option: str = ""
 
 
 FORMATS = {
-    "html": Format(page.render, (".html", ".htm")),
-    "md": Format(markdown.render, (".md", ".markdown", ".txt", "")),
+    "html": Format(page.render, (".html", ".htm"), "--time"),
+    "md": Format(markdown.render, (".md", ".markdown", ".txt", ""), "--columns"),
     "csv": Format(spreadsheet.render, (".csv",)),
-    "json": Format(_json, (".json",)),
-    "latex": Format(latex.render, (".tex",)),
+    "json": Format(json_rows.render, (".json",)),
+    "latex": Format(latex.render, (".tex",), "--columns"),
 }
-_TAKE_COLUMNS = {"latex": latex.render, "md": markdown.render}
+
+
+def taking(option: str) -> str:
+    """Name the formats that take a flag."""
+    return " and ".join(name for name, each in FORMATS.items() if each.option == option)
 
 
 def chosen(kind: str | None, out: Path | None) -> str:
-    """The format that was named, or else the one that the file's ending implies."""
+    """Return the format that was named, or else the one that the file's ending implies."""
     if kind is not None:
         return choose(kind, FORMATS, "format")
     suffix = out.suffix.lower() if out else ""
@@ -44,14 +42,8 @@ def chosen(kind: str | None, out: Path | None) -> str:
 
 
 def render(results: Results, kind: str, columns: Sequence[str] = (), seconds: float = 0) -> str:
-    """`columns` chooses among the leaderboard's, in the formats that go into other documents.
-
-    `seconds` is how long the page may search for its trees' losses.
-    """
-    if seconds and kind != "html":
-        raise InputError(f"--time is for html, and not for {kind}.")
-    if not columns:
-        return page.render(results, seconds) if seconds else FORMATS[kind].render(results)
-    if kind not in _TAKE_COLUMNS:
-        raise InputError(f"--columns is for {' and '.join(_TAKE_COLUMNS)}, and not for {kind}.")
-    return _TAKE_COLUMNS[kind](results, columns)
+    """Return a report. `columns` are the leaderboard's, and `seconds` bound a search for losses."""
+    given = {flag: value for flag, value in (("--columns", columns), ("--time", seconds)) if value}
+    for flag in given.keys() - {FORMATS[kind].option}:
+        raise InputError(f"{flag} is for {taking(flag)}, and not for {kind}.")
+    return FORMATS[kind].render(results, *given.values())

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from arena.report import wording
 from arena.report.caveats import caveats_of
 from arena.report.leaderboard import Leaderboard, boards_of
-from arena.report.meetings import TextTable, tables_of
+from arena.report.sections import tables_of
+from arena.report.tables import Table
 from arena.store.results import Results
 from arena.support.text import printable
 
@@ -29,6 +30,7 @@ _ESCAPES = str.maketrans(
         "*": "{*}",
     }
 )
+_MOST_ROWS = 50  # a float cannot break across pages, so a longer table goes on in another
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 
 
@@ -43,8 +45,9 @@ def render(results: Results, columns: Sequence[str] = ()) -> str:
     ]
     tables = []
     for board in boards_of(results):
+        tables += (_floats(table, board) for table in tables_of(board, leading=True))
         tables.append(_leaderboard(board, columns))
-        tables += (_meeting(t, board.variant) for t in tables_of(results, board.variant) if t.rows)
+        tables += (_floats(table, board) for table in tables_of(board, leading=False))
     return "\n\n".join(["\n".join(head), *tables]) + "\n"
 
 
@@ -62,9 +65,17 @@ def _leaderboard(board: Leaderboard, asked: Sequence[str]) -> str:
     )
 
 
-def _meeting(table: TextTable, variant: str) -> str:
-    heads = [(title.strip(), title not in table.left) for title in table.columns]
-    return _table(f"{variant}. {table.title}.", heads, [table.rows], table.notes)
+def _floats(table: Table, board: Leaderboard) -> str:
+    heads, rows = [(title.strip(), title not in table.left) for title in table.columns], table.rows
+    return "\n\\clearpage\n".join(
+        _table(
+            f"{board.variant}. {table.title}{', continued' if at else ''}.",
+            heads,
+            [rows[at : at + _MOST_ROWS]],
+            table.notes if at + _MOST_ROWS >= len(rows) else (),
+        )
+        for at in range(0, len(rows), _MOST_ROWS)
+    )
 
 
 def _table(

@@ -11,8 +11,9 @@ from arena.analysis.anonymous import is_anonymous
 from arena.analysis.head_to_head import CONTESTS, Contest
 from arena.analysis.ratings import ratings
 from arena.analysis.scores import move_counts
+from arena.duels.standings import Standing, standings
 from arena.report import wording
-from arena.store.records import PublishedTotal, Row
+from arena.store.records import DuelRow, PublishedTotal, Row
 from arena.store.results import Results
 from arena.support.names import choose, fold, match
 
@@ -27,7 +28,7 @@ _HEADINGS = {
     "worst": ("Worst", "the most moves in a solved game; ≥ where not every secret was solved"),
     "total": ("Total", "the moves in all games, for a bot that played one trial"),
     "published": ("Published", "the total over all secrets that others report"),
-    "gap": ("Gap", "the mean less the least possible, which is proven"),
+    "gap": ("Gap", wording.GAP),
     "elo": ("Elo", "a Bradley-Terry rating from races, averaging 1500"),
     "cpu": ("CPU s", "the bot's processor time in all its trials"),
     "status": (
@@ -49,8 +50,18 @@ class Column(NamedTuple):
     numeric: bool = True
 
 
+class Place(NamedTuple):
+    """How a strategy did on one variant: in the duels if the run has them, and else by its mean."""
+
+    rank: int | None
+    figure: str  # the score or the mean; without a rank, the reason
+    played: bool
+
+
 @dataclass
 class Leaderboard:
+    """One variant of a run."""
+
     results: Results
     variant: str
 
@@ -79,6 +90,28 @@ class Leaderboard:
         """The failed rows whose details may be shown."""
         rows = (row for row in self.rows if row.error)
         return [row for row in rows if not is_anonymous(self.results, row.strategy)]
+
+    @cached_property
+    def duels(self) -> list[DuelRow]:
+        return [duel for duel in self.results.duels if duel.variant == self.variant]
+
+    @cached_property
+    def standings(self) -> dict[str, Standing]:
+        """The round robin's standings by strategy, the best first. Empty without duels."""
+        return {each.strategy: each for each in standings(self.results, self.variant)}
+
+    def place(self, row: Row) -> Place:
+        if standing := self.standings.get(row.strategy):
+            reason = "unknown" if standing.score is None else "not certified"
+            return Place(standing.rank, f"{standing.score:.2%}" if standing.rank else reason, True)
+        if row.rank and not self.results.duels:
+            return Place(row.rank, wording.mean(row), True)
+        return Place(None, "no rival" if row.rank else unranked_reason(row), row.games > 0)
+
+    def cpu_for_a_pass(self, row: Row) -> float:
+        """Return the seconds that a bot takes to play each of the run's secrets once."""
+        secrets = min(row.secrets, self.results.record.sample or row.secrets)
+        return row.cpu_seconds * secrets / row.games
 
     @property
     def notes(self) -> list[tuple[str, str]]:
@@ -206,19 +239,19 @@ def boards_of(results: Results) -> list[Leaderboard]:
     return [Leaderboard(results, variant) for variant in results.record.variants]
 
 
-def overview(boards: list[Leaderboard]) -> dict[str, list[Row]]:
-    """Each strategy's row on each board. Those with faults come last, and the rest by mean rank."""
-    by_strategy: dict[str, list[Row]] = {}
+def overview(boards: list[Leaderboard]) -> dict[str, list[Place]]:
+    """Return each strategy's place on each board: by mean rank, and those with faults last."""
+    places: dict[str, list[Place]] = {}
     for board in boards:
         for row in board.rows:
-            by_strategy.setdefault(row.strategy, []).append(row)
+            places.setdefault(row.strategy, []).append(board.place(row))
 
     def standing(name: str) -> tuple[bool, int, float]:
-        ranks = [row.rank for row in by_strategy[name] if row.rank]
-        faults = sum(row.games > 0 and not row.rank for row in by_strategy[name])
+        ranks = [place.rank for place in places[name] if place.rank]
+        faults = sum(place.played and not place.rank for place in places[name])
         return not ranks, faults, sum(ranks) / (len(ranks) or 1)
 
-    return {name: by_strategy[name] for name in sorted(by_strategy, key=standing)}
+    return {name: places[name] for name in sorted(places, key=standing)}
 
 
 def unranked_reason(row: Row) -> str:

@@ -1,26 +1,36 @@
-"""The report as one HTML file. Its tables are written here; its scripts draw the rest from data."""
+"""The report as one HTML file. Its scripts add the views of games, from `page_data.py`."""
 
+import itertools
+import math
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from arena.analysis.anonymous import OwnView, is_anonymous
+from arena.analysis.anonymous import OwnView
 from arena.analysis.losses import costliest
 from arena.analysis.scores import HardSecret, hardest
-from arena.analysis.trees import why_no_tree
 from arena.coach.regret import Loss
-from arena.report import explorer, templating
+from arena.report import explorer, page_data, templating
 from arena.report.caveats import caveats_of
-from arena.report.labels import short_labels
-from arena.report.leaderboard import Leaderboard, boards_of, overview, unranked_reason
-from arena.report.meetings import TextTable, tables_of
+from arena.report.charts import Axis, log_axis
+from arena.report.leaderboard import Leaderboard, boards_of, overview
+from arena.report.race_table import race_table
 from arena.report.scales import Distribution, Scale, distribution, scale_of
-from arena.report.sweeps import sweeps_of
-from arena.report.verdict import Verdict, verdict_of
+from arena.report.sections import sections_of
+from arena.report.sweeps import Sweep, sweeps_of
+from arena.report.verdict import verdict_of
+from arena.store.records import Row
 from arena.store.results import Results
-from arena.support.text import printable
 
 _HARDEST = 6
 _COSTLIEST = 3
+_LEAST_CPU = 0.001  # seconds; a logarithmic axis has no zero
+
+
+class CpuPoint(NamedTuple):
+    row: Row
+    seconds: float  # to play every secret once
+    unbeaten: bool  # no other bot is both quicker and better
 
 
 @dataclass(frozen=True)
@@ -28,19 +38,82 @@ class Panel:
     """One variant's part of the page."""
 
     board: Leaderboard
-    verdict: Verdict
-    caveats: list[str]
-    scale: Scale
-    distribution: Distribution
-    meetings: list[TextTable]
-    hardest: dict[str, list[HardSecret]]
-    costliest: list[Loss]  # of the entrant whose page it is
-    all_judged: bool  # whether no other position of that entrant's can cost more
-    data: dict[str, Any]  # for the scripts
+    allowance: int  # how many secrets' games it may hold
+    seconds: float  # for the search for losses
+
+    @cached_property
+    def scale(self) -> Scale:
+        return scale_of(self.board.ranked, self.board.optimum)
+
+    @cached_property
+    def distribution(self) -> Distribution:
+        return distribution(self.board.contenders, self.scale.typical)
+
+    @cached_property
+    def sweeps(self) -> list[Sweep]:
+        return sweeps_of(self.board, self.scale.high)
+
+    @cached_property
+    def cpu_points(self) -> list[CpuPoint]:
+        rows = self.board.ranked
+        times = [max(round(self.board.cpu_for_a_pass(row), 3), _LEAST_CPU) for row in rows]
+        pairs = [(row.mean or 0, time) for row, time in zip(rows, times, strict=True)]
+
+        def is_unbeaten(mean: float, time: float) -> bool:
+            return not any(m <= mean and t <= time for m, t in set(pairs) - {(mean, time)})
+
+        return list(map(CpuPoint, rows, times, itertools.starmap(is_unbeaten, pairs)))
+
+    @cached_property
+    def cpu_axis(self) -> Axis:
+        logs = [math.log10(point.seconds) for point in self.cpu_points]
+        return log_axis([10**n for n in range(math.floor(min(logs)), math.floor(max(logs)) + 2)])
+
+    @cached_property
+    def hardest(self) -> dict[str, list[HardSecret]]:
+        return {
+            row.strategy: hardest(self.board.move_counts, row.strategy, _HARDEST)
+            for row in explorer.explorable(self.board)
+            if row.status == "ok"
+        }
+
+    @cached_property
+    def held(self) -> dict[str, explorer.Held]:
+        wanted = [each.secret for some in self.hardest.values() for each in some]
+        return explorer.hold(self.board, self.allowance, wanted, self.seconds)
+
+    @cached_property
+    def costliest(self) -> dict[str, list[Loss]]:
+        """By strategy, for each whose games are a whole tree."""
+        rules = self.board.results.rules[self.board.variant]
+        return {
+            name: costliest(rules, each.tree, each.losses, _COSTLIEST)
+            for name, each in self.held.items()
+            if each.losses
+        }
+
+    @cached_property
+    def unjudged(self) -> list[str]:
+        """The strategies whose list of costliest guesses a longer search may add to."""
+        return [
+            name
+            for name, each in self.held.items()
+            if each.losses
+            and not each.losses.is_complete
+            and len(self.costliest[name]) < _COSTLIEST
+        ]
+
+    @cached_property
+    def perfect(self) -> list[str]:
+        return [n for n, losses in self.costliest.items() if not losses and n not in self.unjudged]
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        return page_data.data_of(self.board, self.scale, self.held)
 
     @property
     def code_width(self) -> float:
-        """Of a guess, in characters. A tile is wider than one."""
+        """The width of a guess, in characters. A tile is wider than one."""
         rules = self.board.results.rules[self.board.variant]
         return rules.length * (1.4 if rules.rule.kind == "positions" else 1)
 
@@ -48,89 +121,18 @@ class Panel:
 def render(results: Results, seconds: float = 0) -> str:
     """With `seconds`, the solver searches that long for the trees' losses. Without, none loads."""
     boards = boards_of(results)
-    entrant = results.entrant if isinstance(results, OwnView) else None
     panels = [
-        _panel(board, allowance, seconds / len(boards), entrant)
+        Panel(board, allowance, seconds / len(boards))
         for board, allowance in zip(boards, explorer.allowances(boards), strict=True)
     ]
     return templating.template(templating.TEMPLATES / "page.html").render(
         results=results,
-        entrant=entrant,
+        entrant=results.entrant if isinstance(results, OwnView) else None,
         overview=overview(boards),
         panels=panels,
+        verdict_of=verdict_of,
+        caveats_of=caveats_of,
+        sections_of=sections_of,
+        race_table=race_table,
         scripts=templating.script("page.js"),
     )
-
-
-def _panel(board: Leaderboard, allowance: int, seconds: float, entrant: str | None) -> Panel:
-    secrets = {
-        row.strategy: hardest(board.move_counts, row.strategy, _HARDEST)
-        for row in explorer.explorable(board)
-        if row.status == "ok"
-    }
-    wanted = [each.secret for some in secrets.values() for each in some]
-    held = explorer.hold(board, allowance, wanted, seconds)
-    scale = scale_of(board.ranked, board.optimum)
-    losses, all_judged = [], False
-    if (own := held.get(entrant or "")) and own.losses:
-        losses = costliest(board.results.rules[board.variant], own.tree, own.losses, _COSTLIEST)
-        all_judged = own.losses.is_complete
-    data = {
-        "variant": printable(board.variant),
-        "bots": _bots(board, scale),
-        "contests": {
-            name: contest.wins.round(7).tolist() for name, contest in board.contests.items()
-        },
-        "roundRobin": _other_odds(board),
-        "optimum": board.optimum,
-        "sweeps": sweeps_of(board),
-        "games": explorer.pack(board, held),
-    }
-    return Panel(
-        board=board,
-        verdict=verdict_of(board),
-        caveats=caveats_of(board),
-        scale=scale,
-        distribution=distribution(board.contenders, scale.typical),
-        meetings=tables_of(board.results, board.variant),
-        hardest=secrets,
-        costliest=losses,
-        all_judged=all_judged,
-        data=data,
-    )
-
-
-def _other_odds(board: Leaderboard) -> dict[str, list[float]]:
-    """By cell of the heat map, the round robin's win, draw and loss, where they are not its own."""
-    places = {row.strategy: place for place, row in enumerate(board.contenders)}
-    found = {}
-    for duel in board.results.duels:
-        odds = [share for share in (duel.win, duel.draw, duel.loss) if share is not None]
-        if duel.variant == board.variant and odds and {duel.a, duel.b} <= places.keys():
-            a, b = places[duel.a], places[duel.b]
-            even = board.contests["duel"].odds(a, b)
-            if max(abs(even.win - odds[0]), abs(even.loss - odds[2])) > 1e-6:
-                found[f"{a},{b}"], found[f"{b},{a}"] = odds, odds[::-1]
-    return found
-
-
-def _bots(board: Leaderboard, scale: Scale) -> list[dict[str, Any]]:
-    """The contenders, in the order of the contests' rows and of the games."""
-    names = [printable(board.name(row)) for row in board.contenders]
-    return [
-        {
-            "name": name,
-            "label": label,
-            "rank": row.rank,
-            "standing": "" if row.rank else unranked_reason(row),
-            "mean": row.mean if row.status == "ok" else None,
-            "ci95": row.ci95,
-            "cpu": row.cpu_seconds / row.trials,
-            "trials": row.trials,
-            "elo": {kind: rated.get(row.strategy) for kind, rated in board.ratings.items()},
-            "offScale": row.rank is not None and scale.is_past(row),
-            "hasGames": not is_anonymous(board.results, row.strategy),
-            "isTree": why_no_tree(row) is None,
-        }
-        for row, name, label in zip(board.contenders, names, short_labels(names), strict=True)
-    ]

@@ -10,7 +10,7 @@ from rich.text import Text
 from arena.support.text import printable
 
 WIDTH = 80
-_SHORT = 16
+_SHORT, _LONGEST_WORD = 16, 40
 # A guess and its answer under `positions`, wherever they stand. The letters say it without colour.
 _TURN = re.compile(r"(?<!\S)(\S+)[ =]+([GYB]+)(?![\w-])")
 _TILES = {"G": "bold white on green4", "Y": "bold black on gold1", "B": "bold white on grey35"}
@@ -44,6 +44,10 @@ def say_block(text: str) -> None:
         say(f"    {line.expandtabs()}", style="dim", wrap=False)
 
 
+def _longest_word(cells: Sequence[str]) -> int:
+    return max((_text(word).cell_len for cell in cells for word in cell.split()), default=0)
+
+
 def print_table(columns: Mapping[str, Sequence[str]], left: Collection[str] = ()) -> None:
     """Columns by title, set to the right. Those in `left` are set to the left, and wrap if long.
 
@@ -55,7 +59,11 @@ def print_table(columns: Mapping[str, Sequence[str]], left: Collection[str] = ()
         for title, cells in columns.items()
     }
     wrapping = {title for title, width in widths.items() if title in left and width > _SHORT}
-    least = sum(_SHORT if title in wrapping else width for title, width in widths.items())
+    # A column may get as narrow as its longest word, so that no name is cut in two.
+    narrowest = {
+        title: max(_SHORT, min(_longest_word(columns[title]), _LONGEST_WORD)) for title in wrapping
+    }
+    least = sum((widths | narrowest).values())
     room, gaps = min(console.width, WIDTH), len(columns) - 1
     gap = 2 if least + 2 * gaps <= room else 1
     table = Table(box=None, pad_edge=False, padding=(0, gap, 0, 0), header_style="dim")

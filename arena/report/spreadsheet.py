@@ -7,7 +7,7 @@ import re
 
 from arena.report import wording
 from arena.report.leaderboard import Leaderboard, boards_of
-from arena.report.meetings import keys_by_row
+from arena.report.sections import more_keys
 from arena.store.records import Row
 from arena.store.results import Results
 from arena.support.text import printable
@@ -24,15 +24,16 @@ def as_text(text: str) -> str:
 
 def render(results: Results) -> str:
     longest = max(len(row.histogram) for row in results.rows)
-    more = keys_by_row(results)
+    boards = boards_of(results)
+    more = more_keys(boards)
     records = [
         _record(board, row, longest) | more[row.strategy, row.variant]
-        for board in boards_of(results)
+        for board in boards
         for row in board.rows
     ]
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(records[0])
+    writer.writerow(map(as_text, records[0]))
     for record in records:
         writer.writerow(
             as_text(cell) if isinstance(cell, str) else cell for cell in record.values()

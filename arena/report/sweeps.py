@@ -1,46 +1,68 @@
-"""Entrants that are one bot under other parameters, as series to plot against each parameter."""
+"""Charts of the entrants that are one bot under other parameters: the mean against each."""
 
 import math
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
+from arena.report.charts import Point, line_chart
 from arena.report.leaderboard import Leaderboard
-from arena.support.text import printable
-
-Family = dict[int, dict[str, Any]]  # by place among the ranked, the parameters
+from arena.store.records import Row
 
 
-def sweeps_of(board: Leaderboard) -> list[dict[str, Any]]:
-    """A chart for each bot and each parameter that varies. Only ranked entrants have a point."""
-    families: dict[str, Family] = defaultdict(dict)
-    for place, row in enumerate(board.ranked):
+class Sweep(NamedTuple):
+    bot: str
+    parameter: str
+    chart: Markup
+
+
+def sweeps_of(board: Leaderboard, ceiling: float) -> list[Sweep]:
+    """Return a chart for each bot and each parameter that varies, of the ranked entrants."""
+    families: dict[str, list[Row]] = defaultdict(list)
+    for row in board.ranked:
         if not row.student:
-            params = board.results.record.bots[row.strategy].params
-            families[row.strategy.partition("[")[0]][place] = params
-    charts = []
+            families[row.strategy.partition("[")[0]].append(row)
+    sweeps = []
     for bot, family in families.items():
-        names = dict.fromkeys(name for params in family.values() for name in params)
-        varying = [n for n in names if len({repr(each.get(n)) for each in family.values()}) > 1]
-        charts += [_chart(bot, family, name, varying) for name in varying]
-    return charts
+        names = dict.fromkeys(name for row in family for name in _params(board, row))
+        varying = [n for n in names if len({repr(_params(board, r).get(n)) for r in family}) > 1]
+        for parameter in varying:
+            chart = line_chart(
+                _series(board, family, parameter, varying),
+                title=f"Mean moves against {parameter}",
+                x_title=parameter,
+                y_title="Mean moves",
+                optimum=board.optimum,
+                ceiling=ceiling,
+            )
+            sweeps.append(Sweep(bot, parameter, chart))
+    return sweeps
 
 
-def _chart(bot: str, family: Family, parameter: str, varying: list[str]) -> dict[str, Any]:
+def _params(board: Leaderboard, row: Row) -> dict[str, Any]:
+    return board.results.record.bots[row.strategy].params
+
+
+def _series(
+    board: Leaderboard, family: list[Row], parameter: str, varying: list[str]
+) -> dict[str, list[Point]]:
     """A series holds the entrants that agree in all the other parameters."""
-    numeric = all(_is_number(params.get(parameter)) for params in family.values())
+    numeric = all(_is_number(_params(board, row).get(parameter)) for row in family)
     series = defaultdict(list)
-    for place, params in family.items():
-        others = (f"{name}={_text(params.get(name))}" for name in varying if name != parameter)
-        value = params.get(parameter)
-        series[", ".join(others)].append(
-            {"bot": place, "value": value if numeric else _text(value)}
-        )
-    return {
-        "bot": printable(bot),
-        "parameter": printable(parameter),
-        "numeric": numeric,
-        "series": [{"name": name, "points": series[name]} for name in sorted(series)],
-    }
+    for row in sorted(family, key=lambda row: _in_order(_params(board, row).get(parameter))):
+        params = _params(board, row)
+        others = tuple(params.get(name) for name in varying if name != parameter)
+        names = (f"{name}={_text(params.get(name))}" for name in varying if name != parameter)
+        x = params[parameter] if numeric else _text(params.get(parameter))
+        key = tuple(map(_in_order, others)), ", ".join(names)
+        series[key].append(Point(x, row.mean or 0, row.ci95 or 0, board.name(row)))
+    return {name: points for (_, name), points in sorted(series.items())}
+
+
+def _in_order(value: Any) -> tuple[float, str]:
+    """Numbers sort by size, and text after them."""
+    return (value, "") if _is_number(value) else (math.inf, _text(value))
 
 
 def _is_number(value: object) -> bool:
@@ -48,4 +70,4 @@ def _is_number(value: object) -> bool:
 
 
 def _text(value: object) -> str:
-    return "(unset)" if value is None else printable(str(value))
+    return "(unset)" if value is None else str(value)

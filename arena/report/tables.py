@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+MOST_SHORT_ROWS = 66  # a longer table scrolls on the page, and is left out of the terminal
+
 
 @dataclass(frozen=True)
 class Table:
@@ -14,6 +16,10 @@ class Table:
     notes: Sequence[str] = ()  # sentences that stand below it
     # For CSV and JSON, which have one record for each strategy: by strategy, the keys that it adds.
     figures: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) > MOST_SHORT_ROWS
 
     @property
     def rows(self) -> list[tuple[str, ...]]:

@@ -22,8 +22,8 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.M)
 _SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
 _FROM_THE_RIGHT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"  # Hebrew, Arabic and their kin
 _RUN_FROM_THE_RIGHT = re.compile(f"([{_FROM_THE_RIGHT}](?:[ \u200c\u200d]*[{_FROM_THE_RIGHT}])*)")
-# A name may wrap at a space, and after each of these pieces.
-_PIECE_OF_NAME = re.compile(r".{1,40}?(?:[_,/\[ ]|$)|.{40}", re.S)
+# A name may wrap between these pieces: at a space, after a mark, or within a very long word.
+_PIECE_OF_NAME = re.compile(r" |[^ ]{0,29}?[_,/\[]|[^ ]{1,40}")
 _LOG_CHARACTERS = 4000
 
 
@@ -46,8 +46,7 @@ def environment(folder: Path) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         finalize=finalize,
         optimized=False,  # optimising costs more than it saves
-        trim_blocks=True,
-        lstrip_blocks=True,
+        trim_blocks=True,  # but the next line keeps its indent, which parts two sentences
     )
     made.globals.update(
         styles="\n".join(map(_read, _STYLES)),

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from arena.report import wording
 from arena.report.caveats import caveats_of
 from arena.report.leaderboard import Leaderboard
-from arena.report.meetings import tables_of
 from arena.report.printing import WIDTH, print_table, say
+from arena.report.sections import tables_of
 from arena.store.records import Row
 from arena.store.results import Results, log_name
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _MOST_BARS = 12
 _MOST_TURNS = 8
-_GAP = "the mean less the least possible"
 _BARS_MEAN = "a bar for each number of moves, taller where more games took that many"
 
 
@@ -42,9 +41,12 @@ def print_failures(results: Results) -> None:
 def print_meetings(results: Results, variant: str, with_heading: bool = False) -> None:
     if with_heading:
         say(f"{variant}: {wording.setting(results, variant)}", style="bold")
-    for table in tables_of(results, variant):
+    board = Leaderboard(results, variant)
+    for table in (*tables_of(board, leading=True), *tables_of(board, leading=False)):
         say(table.title, style="dim")
-        if table.rows:
+        if table.is_long:
+            say(f"The report has all {len(table.rows):,} rows.")
+        elif table.rows:
             print_table(table.columns, table.left)
         for note in table.notes:
             say(note, style="dim")
@@ -99,7 +101,7 @@ def _print_board(results: Results, variant: str, explained: set[str]) -> None:
         )
     for row in rows[len(ranked) :]:
         say(f"-  {results.names[row.strategy]}: {_standing(results, row)}", "dim")
-    for title, meaning in (("gap", _GAP), (moves, _BARS_MEAN)):
+    for title, meaning in (("gap", wording.GAP), (moves, _BARS_MEAN)):
         if any(columns[title]) and meaning not in explained:
             explained.add(meaning)
             say(f"{title}: {meaning}.", "dim")

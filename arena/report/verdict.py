@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from arena.report import wording
+from arena.report.duel_tables import doubt_of_lead
 from arena.report.leaderboard import Leaderboard
 from arena.store.records import Row
 
@@ -14,16 +15,47 @@ class Verdict:
     mean: str = ""  # with its interval
     remarks: list[str] = field(default_factory=list)  # whole sentences
     settled: bool = True  # if not, `winners` only have the lowest mean so far
+    of_duels: bool = False  # then `mean` is a share of the points
+
+    @property
+    def unit(self) -> str:
+        return "of the points in the duels" if self.of_duels else "moves a game"
 
     @property
     def text(self) -> str:
+        if self.of_duels:
+            return " ".join(
+                [f"First: {self.winners}, with {self.mean} {self.unit}.", *self.remarks]
+            )
         lead = f"Lowest mean so far: {self.winners}, with {self.mean} moves."
         if self.settled:
             lead = f"First: {self.winners}, with a mean of {self.mean} moves."
         return " ".join([lead, *self.remarks] if self.mean else self.remarks)
 
 
+def _of_duels(board: Leaderboard) -> Verdict:
+    ranked = [each for each in board.standings.values() if each.rank]
+    if not ranked:
+        return Verdict(remarks=["No strategy is ranked in the duels."])
+    names, best = board.results.names, ranked[0]
+    winners = [each.strategy for each in ranked if each.rank == best.rank]
+    rest = ranked[len(winners) :]
+    fewest = [row.strategy for row in board.ranked if row.rank == 1]
+    alone = wording.listed([names[each] for each in fewest])
+    remarks = [
+        "A tie." if len(winners) > 1 else "",
+        f"Next is {names[rest[0].strategy]}, with {rest[0].score:.2%}." if rest else "",
+        doubt_of_lead(board),
+        f"The lowest mean is that of {alone}." if fewest and not {*fewest} & {*winners} else "",
+    ]
+    score = f"{best.score:.2%}" + ("" if best.ci95 is None else f" ±{best.ci95:.2%}")
+    first = wording.listed([names[each] for each in winners])
+    return Verdict(first, score, list(filter(None, remarks)), of_duels=True)
+
+
 def verdict_of(board: Leaderboard) -> Verdict:
+    if board.duels:
+        return _of_duels(board)
     if not board.ranked:
         return Verdict(remarks=["No strategy is ranked."])
     best = board.ranked[0]

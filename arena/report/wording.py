@@ -9,6 +9,7 @@ from arena.store.records import Row
 from arena.store.results import Results
 from arena.support.text import count, shorten
 
+GAP = "how many more moves a game it takes than perfect play"
 NO_OPTIMUM = "No proven optimum is on record for this variant."
 
 
@@ -133,6 +134,17 @@ def moves(number: float) -> str:
 def setting(results: Results, variant: str) -> str:
     """`4 distinct digits; all 5,040 secrets`"""
     return f"{results.rules[variant].describe()}; {coverage(results, variant)}"
+
+
+def title(results: Results) -> str:
+    """Return the tournament's name, or for a run without one, what was played."""
+    record, names = results.record, list(results.names.values())
+    if record.name != "run":
+        return record.name
+    # A student's page has this title too, and must name no classmate.
+    is_named = len(names) <= 2 and not any(row.student for row in results.rows)
+    entrants = listed(names) if is_named else count(len(names), "strategy", "strategies")
+    return f"{'Duels of ' * bool(results.duels)}{entrants} on {listed(list(record.variants))}"
 
 
 def about(results: Results) -> str:

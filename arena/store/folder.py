@@ -21,6 +21,7 @@ from arena.support.errors import InputError
 RESULTS = Path("results")
 RECORD, SUMMARY, GAMES, MATCHES = "run.json", "summary.json", "games.parquet", "matches"
 SOURCES, MAKERS, DUELS = "sources.json", "makers.json", "duels.json"
+PAGE = "report.html"
 _REMEDY = "Restore it, or make it again with arena run --resume."
 
 

@@ -43,12 +43,14 @@ def test_each_known_loss_is_that_of_a_plain_search(feedback, seconds):
         while node >= 0:
             node, moves = tree.parents[node], moves + 1
             to_go.setdefault(node + 1, {})[secret] = moves
-    [(excess, own, best)] = losses_of(rules, [(games, tree)], seconds)
+    [(excess, own, best, most_unknown)] = losses_of(rules, [(games, tree)], seconds)
     for place, moves in to_go.items():
         secrets, unknown = frozenset(moves), [] if seconds else [UNKNOWN]
         guess = rules.legal_guesses[tree.guesses[tree.parents == place - 1][0]]
         assert excess[place] in [sum(moves.values()) - least(secrets), *unknown]
         assert own[place] in [after(secrets, guess) - least(secrets), *unknown]
+        if own[place] == UNKNOWN:
+            assert after(secrets, guess) - least(secrets) <= most_unknown
         if own[place] > 0:
             assert after(secrets, rules.legal_guesses[best[place]]) == least(secrets)
     assert sum(excess[place] != UNKNOWN for place in to_go) > len(to_go) / 2

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -27,6 +28,18 @@ def stored(results, empty_folder):
 @pytest.mark.slow
 def test_a_stored_run_gives_the_report_that_the_run_wrote(cli, kind, name):
     assert cli("report", "--format", kind) == (0, (RUN / name).read_text("utf-8"), f"From {RUN}\n")
+
+
+@pytest.mark.slow
+def test_a_search_for_losses_updates_the_runs_own_page(cli):
+    def listed():
+        return re.findall(r'<td class="lost">(\d+)<', (RUN / "report.html").read_text("utf-8"))
+
+    assert "not known yet" in (RUN / "report.html").read_text("utf-8")
+    assert cli("report", "--time", 60) == (0, "", f"Report: {RUN / 'report.html'}\n")
+    regret = arena.regret("first-fit", run=RUN, variant="2x4")
+    assert " ".join(str(loss.lost) for loss in regret.positions[:3]) in " ".join(listed())
+    assert "not known yet" not in (RUN / "report.html").read_text("utf-8")
 
 
 def test_the_format_follows_the_files_ending(cli):

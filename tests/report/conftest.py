@@ -123,9 +123,9 @@ def visit(browser, tmp_path):
     path = tmp_path / "report.html"
     complaints, requests, tabs = [], set(), []
 
-    def open_page(results, width=1200, address="", seconds=0):
+    def open_page(results, width=1200, address="", seconds=0, scripts=True):
         path.write_text(render(results, "html", seconds=seconds), "utf-8")
-        tab = browser.new_page()
+        tab = browser.new_page() if scripts else browser.browser.new_page(java_script_enabled=False)
         tab.set_viewport_size({"width": width, "height": 700})
         tabs.append(tab)
         tab.set_default_timeout(20_000)
@@ -133,7 +133,7 @@ def visit(browser, tmp_path):
         tab.on("pageerror", lambda error: complaints.append(error))
         tab.on("request", lambda request: requests.add(request.url.partition("#")[0]))
         tab.goto(path.as_uri() + address)
-        return settled(tab)
+        return settled(tab) if scripts else tab
 
     yield open_page
     for tab in tabs:

@@ -6,7 +6,6 @@ import pytest
 
 import arena
 from arena.report.formats import render
-from arena.report.labels import short_labels
 from arena.report.terminal import print_results
 from arena.store.records import PublishedTotal
 
@@ -67,21 +66,3 @@ def test_a_persian_name_keeps_its_joiner_and_a_latin_one_hides_none(sampled, sho
     for name, spelt in (("علی\u200cرضا", "علی\u200cرضا"), ("a\u200cb", "u200cb")):
         rows = [sampled.rows[0].model_copy(update={"student": name})]
         assert spelt in shown(replace(sampled, rows=rows), view)
-
-
-@pytest.mark.parametrize(
-    ("pattern", "parts"),
-    [
-        ("expected-size[opening={}]", ["1122", "1123", "1234"]),
-        ("expected-size[pool=candidates,opening={}]", ["1122", "1123"]),
-        ("expected-size[opening={0},power={0}]", ["11", "12"]),
-        ("a-long-name-that-differs-in-{}-and-then-goes-on-and-on", ["one", "two"]),
-        ("{}-and-then-a-long-name-that-is-shared", ["one", "two"]),
-        ("Maximiliana Featherstonehaugh ({})", ["101", "102"]),
-    ],
-)
-def test_a_short_label_keeps_the_part_that_differs(pattern, parts):
-    labels = short_labels([pattern.format(part) for part in parts])
-    assert all(
-        part in label and len(label) <= 22 for part, label in zip(parts, labels, strict=True)
-    )

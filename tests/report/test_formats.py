@@ -88,7 +88,7 @@ def test_a_sample_is_called_a_sample():
 def test_one_entrants_report_tells_nothing_of_the_others(motley, kind):
     text = render(only(motley, "unloadable"), kind)
     others = [bot for name, bot in motley.record.bots.items() if name != "unloadable"]
-    clues = ["1+1", "d%", "dicey", "cheat", "picky", "entries.py", "boom", "chatter", "Docstring"]
+    clues = ["=1+1", "d%", "dicey", "cheat", "picky", "entries.py", "boom", "chatter", "Docstring"]
     clues += ["Smith", "12345", *(bot.fingerprint[:12] for bot in others)]
     assert [clue for clue in clues if clue in text] == []
     assert "unloadable" in text

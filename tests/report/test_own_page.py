@@ -57,9 +57,9 @@ def test_the_page_opens_on_the_result_and_the_costliest_positions(visit, taught)
     assert "aliases for the other entrants" in page.inner_text(".aliases")
     regret = arena.regret("Bo Chen", run=taught.folder)
     costliest = cells(page, ".result .losses tbody tr")
-    assert [int(row[-1]) for row in costliest] == [loss.lost for loss in regret.positions[:3]]
+    assert [int(row[0]) for row in costliest] == [loss.lost for loss in regret.positions[:3]]
     page.locator(".result .losses a").last.click()
-    assert f"This guess loses {costliest[-1][-1]} " in settled(page).inner_text(".position")
+    assert f"This guess loses {costliest[-1][0]} " in settled(page).inner_text(".position")
 
 
 def test_a_student_who_failed_sees_the_failure_first(visit, taught):

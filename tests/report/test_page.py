@@ -17,7 +17,7 @@ def explore(page, secret):
     page.fill(f"{SHOWN} .explorer input", secret)
     cards = page.locator(f"{SHOWN} .explorer .game").evaluate_all(
         """cards => cards.map(card => [
-            card.querySelector("h3").firstChild.textContent,
+            card.querySelector("h3 bdi").textContent,
             [...card.querySelectorAll("tr")].map(({cells}) =>
                 [cells[1].textContent, cells[2].firstChild.title, cells[3].textContent])
         ])"""
@@ -101,6 +101,33 @@ def test_explorer_shows_each_game_with_the_candidates_left(visit, motley):
     hardest = page.locator(f"{SHOWN} .hardest a").nth(1)
     hardest.click()
     assert settled(page).input_value(f"{SHOWN} input") == hardest.locator("code").inner_text()
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_explorers_input_stays_still_while_a_secret_is_typed(visit, motley, width):
+    page = visit(motley, width=width, address="#section=explorer")
+    field = page.locator(f"{SHOWN} .explorer input")
+    field.click()
+    page.keyboard.press("End")
+    places = [field.bounding_box()]
+    for key in [*["Backspace"] * 3, *"000", "Backspace", "9", "Backspace", "3"]:
+        page.keyboard.press(key)
+        settled(page)
+        places.append(field.bounding_box())
+    assert field.input_value() == "003" and places == [pytest.approx(places[0], abs=1)] * len(
+        places
+    )
+
+
+def test_every_control_is_reached_by_tab_and_keeps_the_focus_in_its_card(visit, motley):
+    page = visit(motley)
+    skipped = page.locator("a:visible, button:visible, select:visible, input:visible").evaluate_all(
+        "all => all.filter(it => it.tabIndex < 0 && it.role != 'tab').map(it => it.outerHTML)"
+    )
+    assert skipped == []
+    for section, link in (("compare", ".sides a"), ("tree", ".branches a")):
+        page.locator(f"{SHOWN} {link}").first.press("Enter")
+        page.wait_for_selector(f"{SHOWN} [data-section={section}]:focus-within")
 
 
 def test_explorer_scores_like_the_referee_under_any_rules(visit):

@@ -6,8 +6,9 @@ import pytest
 
 import arena
 import arena.strategies
+from arena.report.duel_tables import duel_tables
 from arena.report.formats import render
-from arena.report.meetings import tables_of
+from arena.report.leaderboard import Leaderboard
 from arena.store.records import DuelRow
 
 pytestmark = pytest.mark.slow
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 def test_the_gap_and_the_bars_are_explained_once_and_only_where_they_stand(cli):
     out = cli("run", "-s", "first-fit", "-v", "2x3", "-v", "bagels", "-v", "2x4").out
-    assert out.count("gap: the mean less the least possible.") == 1
+    assert out.count("gap: how many more moves a game it takes than perfect play") == 1
     assert out.index("gap:") > out.index("bagels:")
     assert out.count("a bar for each number of moves") == out.count("\n1-4: a bar") == 1
 
@@ -46,5 +47,5 @@ def test_a_tie_in_sampled_duels_is_no_lead(win, note):
     results = arena.run(strategies=["first-fit", "minimax"], variants="2x2")
     odds = {"win": win, "draw": 0.6 - win, "loss": 0.4, "ci95": 0.05, "duels": 100}
     results.duels = [DuelRow(variant="2x2", a="first-fit", b="minimax", **odds)]
-    [said] = tables_of(results, "2x2")[0].notes
+    [said] = duel_tables(Leaderboard(results, "2x2"))[0].notes
     assert note in said

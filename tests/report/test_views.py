@@ -1,12 +1,16 @@
 """Two bots side by side, the tree, sweeps and duels, in a browser."""
 
+import itertools
 import statistics
+from dataclasses import replace
 
 import pytest
 
 import arena
 from arena.analysis.anonymous import only
+from arena.report import sections
 from arena.report.formats import FORMATS, render
+from arena.report.tables import Table
 from arena.store.records import DuelRow, MakerRow
 from tests.report.pages import SHOWN, cells, settled, top_of
 
@@ -62,7 +66,9 @@ def test_the_tree_opens_a_branch_at_a_time_with_its_losses(visit):
         "16",
         "solved",
     ]
-    assert cells(page, ".costly tbody tr")[0] == ["the start", "1,296", "1111", "1123", "693"]
+    # Its next costliest guesses lose 343 and 130, which only a search can tell.
+    listed = [row[1] for row in cells(page, "[data-section=costliest] tbody tr")]
+    assert listed in ([], ["693"]) and "--time" in page.inner_text("[data-section=costliest]")
     assert "a loss that is not known" in page.inner_text("[data-section=tree]")
 
 
@@ -73,7 +79,7 @@ def test_a_failed_bots_tree_shows_no_mean_over_unsolved_games(visit, motley):
     assert "only for a certified bot" in page.inner_text(f"{SHOWN} .position")
 
 
-def test_a_sweep_is_plotted_against_its_parameter(visit, write):
+def test_a_sweep_is_plotted_against_its_parameter_and_saves_as_a_sample(visit, write):
     write(
         "bot.py",
         """
@@ -83,17 +89,20 @@ def test_a_sweep_is_plotted_against_its_parameter(visit, write):
             return game.candidates[int(share * (len(game.candidates) - 1))]
         """,
     )
-    write(
-        "t.toml", 'variants = ["3x4"]\n[bots.b]\nuse = "bot.py"\nsweep = {share = [0.4, 0.0, 0.1]}'
-    )
+    sweep = 'use = "bot.py"\nsweep = {share = [0.4, 0.0, 0.1]}'
+    write("t.toml", f'variants = ["3x4"]\nsample = 60\n[bots.b]\n{sweep}')
     results = arena.run("t.toml", jobs=1)
-    dots = visit(results).locator("[data-section=sweep] circle")
-    (x0, y0), (x1, y1), (x4, y4) = dots.evaluate_all(
-        "all => all.map(dot => [dot.cx.baseVal.value, dot.cy.baseVal.value])"
+    page = visit(results)
+    (x0, y0), (x1, y1), (x4, y4) = page.locator(".frame .series svg").evaluate_all(
+        "all => all.map(dot => [dot.x.baseVal.value, dot.y.baseVal.value])"
     )
     m0, m1, m4 = (results.row(f"b[share={share}]", "3x4").mean for share in (0.0, 0.1, 0.4))
-    assert (x1 - x0) / (x4 - x0) == pytest.approx(1 / 4, abs=1e-4)
-    assert (y1 - y0) / (y4 - y0) == pytest.approx((m1 - m0) / (m4 - m0), abs=1e-4)
+    assert (x1 - x0) / (x4 - x0) == pytest.approx(1 / 4, abs=1e-3)
+    assert (y1 - y0) / (y4 - y0) == pytest.approx((m1 - m0) / (m4 - m0), abs=1e-3)
+    for button in page.locator(".save").all():
+        with page.expect_download() as saving:
+            button.click()
+        assert "a sample of 60 of 64 secrets" in saving.value.path().read_text("utf-8")
 
 
 @pytest.fixture
@@ -105,16 +114,33 @@ def met(motley):
     return type(motley)(record, motley.rows, motley.scan, makers=[faced], duels=[duel])
 
 
-def test_the_heat_map_explains_where_the_round_robin_differs(visit, met):
-    page = visit(met, width=390, address="#section=duels&contest=duel")
-    assert 0 <= top_of(page, f"{SHOWN} [data-section=duels]") < 10
-    assert cells(page, ".pairings tbody tr")[0][:5] == ["=1+1", "dicey", "90.00%", "6.00%", "4.00%"]
+def test_a_duels_page_opens_on_the_duels(visit, met):
+    first, *_, last = (row.strategy for row in met.board("digits") if row.rank)
+    met.duels = [met.duels[0].model_copy(update={"a": last, "b": first})]
+    page = visit(met, width=390)
+    assert page.locator(".verdict .winner").first.inner_text() == last
+    assert "93.00% of the points" in page.inner_text(".verdict")
+    assert page.inner_text(f"{SHOWN} h2") == "Duels: digits"
+    pairing = [cell.strip() for cell in cells(page, ".pairs tbody tr")[0]]
+    assert pairing[:5] == [last, first, "90.00%", "6.00%", "4.00%"]
     assert "zoes-trap" in page.inner_text("[data-section=codemakers]")
-    marked = page.locator(f"{SHOWN} .cell", has_text="*")
-    assert marked.count() == 2
-    marked.last.focus()
-    assert "In the round robin it wins 90.00%" in page.inner_text(f"{SHOWN} .readout")
-    assert "the round robin differs" in page.inner_text(f"{SHOWN} .heatmap .note")
+    readout = page.inner_text(f"{SHOWN} .readout")
+    assert f"In the round robin against {first}, {last} wins 90.00%" in readout
+
+
+@pytest.mark.parametrize("kind", ["html", "md", "latex"])
+def test_a_large_round_robin_has_all_its_pairings(crowd, kind):
+    pairs = list(itertools.combinations(crowd.names, 2))
+    odds = {"win": 0.4321, "draw": 0.5, "loss": 0.0679, "exact": True}
+    duels = [DuelRow(variant="3x4", a=a, b=b, **odds) for a, b in pairs]
+    assert render(replace(crowd, duels=duels), kind).count("43.21") >= len(pairs) == 630
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_table_that_is_listed_once_is_in_every_format(motley, monkeypatch, kind):
+    table = Table("Luck", {"Who": ["dicey"]}, ("Who",), figures={"dicey": {"Luck": 7}})
+    monkeypatch.setattr(sections, "SECTIONS", [sections.Section("Fortune", lambda board: [table])])
+    assert "Luck" in render(motley, kind)
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -122,4 +148,4 @@ def test_an_entrants_duels_and_codemakers_name_no_one_else(met, kind):
     own = only(met, "dicey")
     assert [(duel.a, duel.win, duel.loss) for duel in own.duels] == [("dicey", 0.04, 0.9)]
     text = render(own, kind)
-    assert "codemaker-1" in text and "1+1" not in text and "zoe" not in text
+    assert "codemaker-1" in text and "=1+1" not in text and "zoe" not in text

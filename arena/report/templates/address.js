@@ -22,6 +22,10 @@ export function viewOf(hash = location.hash) {
   return Object.fromEntries(pairs.filter(([key]) => KEYS.includes(key)));
 }
 
+export function strangeKeys() {
+  return [...new URLSearchParams(location.hash.slice(1)).keys()].filter((it) => !KEYS.includes(it));
+}
+
 function hashOf(view) {
   const pairs = KEYS.filter((key) => view[key]).map((key) => [key, view[key]]);
   return `#${new URLSearchParams(pairs)}`.replaceAll("%3D", "=").replaceAll("%2C", ",");
@@ -33,18 +37,22 @@ function changed(changes) {
     if (key in changes && changes[key] !== view[key])
       for (const each of dependents) delete view[each];
   }
-  return hashOf({ ...view, ...changes });
+  return { ...view, ...changes };
 }
 
-// Corrects the address without a step in the history. `state` is kept with it, but never copied.
+// Replaces the view without a step in the history. `state` is kept with it, but never copied.
+export function rewrite(view, state = history.state) {
+  const hash = hashOf(view);
+  history.replaceState(state, "", hash === "#" ? location.href.split("#")[0] : hash);
+}
+
 export function amend(changes, state = history.state) {
-  const hash = changed(changes);
-  history.replaceState(state, "", hash === "#" ? location.href : hash);
+  rewrite(changed(changes), state);
 }
 
 // Moves to another view, which Back undoes. page.js listens, and scrolls there if asked to.
 export function go(changes, { scroll = false } = {}) {
-  const hash = changed(changes);
+  const hash = hashOf(changed(changes));
   dispatchEvent(new Event("viewleave"));
   if (hash !== hashOf(viewOf())) history.pushState(null, "", hash);
   dispatchEvent(new CustomEvent("viewchange", { detail: { scroll } }));

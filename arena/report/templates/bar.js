@@ -15,7 +15,7 @@ export function startBar(bar, panels) {
     const kept = panel.cards.some((card) => card.dataset.section === section);
     const isStuck = bar.getBoundingClientRect().top < 1;
     go(
-      { variant: panel.variant, section: kept ? section : "leaderboard" },
+      { variant: panel.variant, section: kept ? section : panel.cards[0].dataset.section },
       { scroll: isStuck && "quietly" },
     );
   }

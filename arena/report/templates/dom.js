@@ -1,6 +1,6 @@
 // The scripts build nodes and never markup, so text stays text.
 
-export function fill(node, attributes, children) {
+export function fill(node, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
@@ -8,10 +8,6 @@ export function fill(node, attributes, children) {
 
 export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
-}
-
-export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 export function figure(number) {
@@ -31,9 +27,19 @@ export function isolated(text) {
   return html("bdi", {}, text);
 }
 
-export function nameOf(bot, text = bot.name) {
+// It wraps only between its words, as `name` in parts.html does.
+export function wholeName(text) {
+  const pieces = text.match(/ |[^ ]{0,29}?[_,/[]|[^ ]{1,40}/gu);
+  return html(
+    "bdi",
+    { class: "whole" },
+    ...pieces.map((it) => (it === " " ? it : html("span", {}, it))),
+  );
+}
+
+export function nameOf(bot) {
   const standing = bot.standing ? [" ", html("span", { class: "tag" }, bot.standing)] : [];
-  return [isolated(text), ...standing];
+  return [wholeName(bot.name), ...standing];
 }
 
 export function offerBots(select, bots) {

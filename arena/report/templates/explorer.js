@@ -2,10 +2,12 @@
 import { go } from "./address.js";
 import { count, whenChanged } from "./dom.js";
 import { gameCard } from "./game_card.js";
+import { asSpelt, meant } from "./spelling.js";
 
 export function startExplorer(card, data) {
   const { variant, rules, secrets, players } = data;
   const [input, output, holder] = ["input", "output", ".games"].map((it) => card.querySelector(it));
+  const spellings = asSpelt(secrets);
   const choose = (secret) => go({ variant, section: "explorer", secret });
 
   function whyNot(typed) {
@@ -17,12 +19,11 @@ export function startExplorer(card, data) {
   // Returns the secret that has been typed, if it is one.
   function show() {
     const typed = input.value.normalize("NFC").replace(/\s/g, "");
-    const spellings = [typed, typed.toLowerCase(), typed.toUpperCase()];
-    const at = spellings.map((each) => secrets.indexOf(each)).find((found) => found >= 0);
-    if (at === undefined) {
+    const at = secrets.indexOf(meant(typed, spellings));
+    // If the page got shorter, it would scroll under someone who is typing.
+    holder.style.minHeight = `${Math.min(holder.offsetHeight, innerHeight)}px`;
+    if (at < 0) {
       output.value = whyNot(typed);
-      // The height stays, so that the page doesn't jump under someone who is typing.
-      holder.style.minHeight = `${Math.min(holder.offsetHeight, innerHeight)}px`;
       holder.replaceChildren();
       return null;
     }
@@ -30,7 +31,6 @@ export function startExplorer(card, data) {
     const lengths = played.map(({ turns }, n) => (players[n].rank ? turns.length : NaN));
     const fewest = lengths.length > 1 ? Math.min(...lengths.filter(Boolean)) : NaN;
     output.value = `${count(rules.secrets, "candidate")} at the start.`;
-    holder.style.minHeight = "";
     holder.replaceChildren(
       ...players.map((bot, n) =>
         gameCard(data, bot, played[n], { shortest: lengths[n] === fewest }),
@@ -49,7 +49,7 @@ export function startExplorer(card, data) {
     choose(secrets[Math.floor(Math.random() * secrets.length)]);
   const hardest = card.parentElement.querySelector(".hardest code")?.textContent;
   return whenChanged(["secret"], ({ secret = hardest ?? secrets[0] }) => {
-    input.value = secret;
+    if (input.value !== secret) input.value = secret;
     show();
   });
 }

@@ -18,11 +18,7 @@ export function gameCard({ variant, rules }, bot, { turns, failure }, { shortest
     return html(
       "tr",
       move === parting ? { class: "parting" } : {},
-      html(
-        "td",
-        {},
-        treeLink(variant, bot, turns.slice(0, move), { title, tabindex: -1 }, move + 1),
-      ),
+      html("td", {}, treeLink(variant, bot, turns.slice(0, move), { title }, move + 1)),
       ...turnMarks(rules.marks, turn).map((marks) => html("td", {}, marks)),
       html("td", {}, !failure && move === turns.length - 1 ? "solved" : figure(turn.left)),
     );

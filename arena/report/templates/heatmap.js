@@ -1,18 +1,19 @@
-// Every pair of bots, in races or in duels. A cell opens the pair side by side.
+// Every pair of bots, in races, in duels or in the round robin. A cell opens the pair side by side.
 import { go } from "./address.js";
-import { html, isolated, nameOf, whenChanged } from "./dom.js";
+import { html, isolated, nameOf, whenChanged, wholeName } from "./dom.js";
 
 // In pixels: the names and ratings, a cell with room for wins, draws and losses, and one on paper.
 const [HEADINGS_WIDTH, ROOMY_WIDTH, PRINTED_WIDTH] = [180, 96, 15];
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export function startHeatmap(card, data) {
-  const { variant, bots } = data;
+  const { variant, contests } = data;
   const buttons = [...card.querySelectorAll(".switch button")];
   for (const button of buttons)
     button.onclick = () => go({ variant, section: "head-to-head", contest: button.value });
   return whenChanged(["contest", "width", "paper"], ({ contest, width, paper }) => {
-    const kind = contest === "duel" ? "duel" : "race";
+    const kind = Object.hasOwn(contests, contest) ? contest : buttons[0].value;
+    const bots = contests[kind].order.map((at) => data.bots[at]);
     card.dataset.contest = kind;
     for (const button of buttons) button.setAttribute("aria-pressed", button.value === kind);
     const dense = HEADINGS_WIDTH + bots.length * ROOMY_WIDTH > width;
@@ -20,16 +21,16 @@ export function startHeatmap(card, data) {
     const blocks = paper ? Math.ceil((bots.length * PRINTED_WIDTH) / (width - HEADINGS_WIDTH)) : 1;
     const columns = Map.groupBy(bots.keys(), (at) => Math.floor((at * blocks) / bots.length));
     const tables = [...columns.values()].map((some) =>
-      heatTable(data, kind, some, dense, card.querySelector(".readout")),
+      heatTable({ ...data, bots }, kind, some, dense, card.querySelector(".readout")),
     );
     card.querySelector(".scroll").replaceChildren(...tables);
   });
 }
 
 // A narrow column's head lies on its side, unless its characters can stand one above another.
-function columnHead(label) {
-  const stacks = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul} ]+$/u.test(label);
-  return html("bdi", stacks ? { class: "stacked" } : {}, label);
+function columnHead(name) {
+  const stacks = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul} ]+$/u.test(name);
+  return html("bdi", stacks ? { class: "stacked" } : {}, name);
 }
 
 function oddsText([win, draw, loss]) {
@@ -37,30 +38,27 @@ function oddsText([win, draw, loss]) {
   return `wins ${percent(win)}, draws ${percent(draw)} and loses ${percent(loss)}`;
 }
 
-function heatTable({ variant, bots, contests, roundRobin }, kind, columns, dense, readout) {
-  const wins = contests[kind];
+function heatTable({ variant, bots, contests }, kind, columns, dense, readout) {
+  const { wins, summary, figures } = contests[kind];
   const odds = (a, b) => [wins[a][b], Math.max(0, 1 - wins[a][b] - wins[b][a]), wins[b][a]];
   const edge = (a, b) => wins[a][b] - wins[b][a];
   // The colours span the typical bots' edges, so that a weak or broken one doesn't wash them out.
   const typical = [...bots.keys()].filter((at) => bots[at].rank && !bots[at].offScale);
   const widest = Math.max(0.1, ...typical.map((a) => Math.max(...typical.map((b) => edge(a, b)))));
-  // The round robin's odds, where they are not those of the cell.
-  const otherOdds = (a, b) => (kind === "duel" ? roundRobin[`${a},${b}`] : undefined);
 
   function describe(a, b) {
-    const other = otherOdds(a, b);
     readout.replaceChildren(
-      `In a ${kind} against `,
+      `In ${kind === "round-robin" ? "the round robin" : `a ${kind}`} against `,
       isolated(bots[b].name),
       ", ",
       isolated(bots[a].name),
-      ` ${oddsText(odds(a, b))}.`,
-      other ? ` In the round robin it ${oddsText(other)}.` : "",
+      wins[a][b] === null ? " has no known result." : ` ${oddsText(odds(a, b))}.`,
     );
   }
 
   function cell(a, b) {
-    if (a === b) return html("td", { class: "cell self", tabindex: -1 }, "–");
+    if (a === b || wins[a][b] === null)
+      return html("td", { class: "cell self", tabindex: -1 }, a === b ? "–" : "?");
     const strength = Math.min(1, Math.abs(edge(a, b)) / widest) ** 0.7;
     const [win, draw, loss] = odds(a, b).map((share) => Math.round(100 * share));
     const node = html(
@@ -70,7 +68,7 @@ function heatTable({ variant, bots, contests, roundRobin }, kind, columns, dense
         style: `--edge:${Math.round(100 * strength)}%`,
         tabindex: -1,
       },
-      (50 + 50 * edge(a, b)).toFixed(dense ? 0 : 1) + (otherOdds(a, b) ? "*" : ""),
+      (50 + 50 * edge(a, b)).toFixed(dense ? 0 : 1),
       dense ? "" : html("small", {}, `${win}W ${draw}D ${loss}L`),
     );
     node.onfocus = () => describe(a, b);
@@ -91,21 +89,17 @@ function heatTable({ variant, bots, contests, roundRobin }, kind, columns, dense
     "tr",
     {},
     html("th", { scope: "col", class: "name" }, "Strategy"),
-    html("th", { scope: "col" }, "Elo"),
+    html("th", { scope: "col" }, summary),
     ...columns.map((b) =>
-      html("th", { scope: "col", title: bots[b].name }, columnHead(bots[b].label)),
+      html("th", { scope: "col" }, (dense ? columnHead : wholeName)(bots[b].name)),
     ),
   );
   const rows = bots.map((bot, a) =>
     html(
       "tr",
       {},
-      html(
-        "th",
-        { scope: "row", class: "name", title: bot.name },
-        ...nameOf(bot, dense ? bot.label : bot.name),
-      ),
-      html("td", { class: "elo" }, bot.elo[kind]?.toFixed(0) ?? ""),
+      html("th", { scope: "row", class: "name" }, ...nameOf(bot)),
+      html("td", { class: "elo" }, figures[a]),
       ...cells[a],
     ),
   );

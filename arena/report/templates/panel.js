@@ -3,24 +3,19 @@ import { startCompare } from "./compare.js";
 import { startExplorer } from "./explorer.js";
 import { startHeatmap } from "./heatmap.js";
 import { startSorting } from "./leaderboard.js";
-import { startScatter } from "./scatter.js";
-import { startSweeps } from "./sweep.js";
+import { asSpelt } from "./spelling.js";
 import { startTree } from "./tree.js";
 import { unpackGames } from "./turn_tree.js";
 
 // By section. Each takes its card and the data, and returns a function that draws a view.
-const CHARTS = {
-  leaderboard: startSorting,
-  "head-to-head": startHeatmap,
-  cpu: startScatter,
-  sweep: startSweeps,
-};
+const CHARTS = { leaderboard: startSorting, "head-to-head": startHeatmap };
 const GAME_VIEWS = { compare: startCompare, tree: startTree, explorer: startExplorer };
 
 export class Panel {
   #data;
   #figures = [];
   #unpacked;
+  #held = { secrets: [], players: [] };
 
   constructor(element) {
     this.element = element;
@@ -48,7 +43,32 @@ export class Panel {
     const { games, bots } = this.#data;
     this.#unpacked ??=
       games &&
-      unpackGames(games, bots).then((held) => this.#start(GAME_VIEWS, { ...this.#data, ...held }));
+      unpackGames(games, bots).then((held) => {
+        this.#held = held;
+        this.#start(GAME_VIEWS, { ...this.#data, ...held });
+      });
     return this.#unpacked;
+  }
+
+  // What the address may name here: by key, pairs of a spelling and what it stands for.
+  known() {
+    const { names, contests } = this.#data;
+    const named = (some) => names.filter(([, name]) => some.includes(name));
+    const players = named(this.#held.players.map(({ name }) => name));
+    const values = (elements, key) => [...elements].map(({ dataset }) => dataset[key]);
+    const outside = document.querySelectorAll("[data-section]:not(.panel *)");
+    const columns = [...this.element.querySelectorAll("[data-key]")].flatMap((heading) =>
+      [heading.dataset.key, heading.textContent].map((text) => [text, heading.dataset.key]),
+    );
+    return {
+      section: asSpelt(values([...outside, ...this.cards], "section")),
+      cause: named(values(this.element.querySelectorAll("[data-cause]"), "cause")),
+      sort: columns.flatMap((pair) => [pair, pair.map((text) => `-${text}`)]),
+      contest: asSpelt(Object.keys(contests)),
+      a: players,
+      b: players,
+      bot: players,
+      secret: asSpelt(this.#held.secrets),
+    };
   }
 }

@@ -1,8 +1,12 @@
 // Saves a chart as it is shown, in plain shapes and text that any editor or typesetter reads.
-import { html, svg } from "./dom.js";
+import { fill, html } from "./dom.js";
 
-const SVG_MARGIN = 16;
-const COPIED_STYLES = ["stroke-width", "stroke-dasharray", "opacity", "font-size"];
+const [SVG_MARGIN, CAPTION_HEIGHT] = [16, 46];
+const COPIED_STYLES = ["stroke-width", "stroke-dasharray", "fill-opacity", "font-size"];
+
+function svg(tag, attributes, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
 
 // As #rrggbb, since few programs read the colour functions that the page is styled with.
 function plainColour(colour) {
@@ -18,7 +22,7 @@ function plainColour(colour) {
   return plainColour.known.get(colour);
 }
 
-// A drawn chart, with its styles written into it.
+// A drawing in its place, with its styles written into it.
 function copyOfDrawing(chart) {
   const copy = chart.cloneNode(true);
   const originals = chart.querySelectorAll(":not(title)");
@@ -26,18 +30,20 @@ function copyOfDrawing(chart) {
     const style = getComputedStyle(originals[at]);
     node.removeAttribute("class");
     node.setAttribute("fill", plainColour(style.fill));
-    if (node.tagName !== "text") node.setAttribute("stroke", plainColour(style.stroke));
+    node.setAttribute("stroke", plainColour(style.stroke));
+    if (node.tagName === "svg") node.setAttribute("overflow", "visible");
     for (const name of COPIED_STYLES) node.setAttribute(name, style.getPropertyValue(name));
   });
-  return { box: chart.viewBox.baseVal, shapes: [...copy.children] };
+  const { x, y, width, height } = chart.getBoundingClientRect();
+  return svg("svg", { x, y, width, height, overflow: "visible" }, ...copy.children);
 }
 
-// A text node's lines, as the browser has broken them.
+// The lines of a text node, as the browser has broken them. An element is taken as one line.
 function linesOf(node, upright) {
   const [range, lines] = [new Range(), []];
   range.selectNodeContents(node);
-  if (range.getClientRects().length === 1)
-    return [{ text: node.data, box: range.getBoundingClientRect() }];
+  if (node instanceof Element || range.getClientRects().length === 1)
+    return [{ text: node.textContent, box: range.getBoundingClientRect() }];
   const side = upright ? "x" : "y";
   for (const { segment, index } of new Intl.Segmenter().segment(node.data)) {
     range.setStart(node, index);
@@ -99,27 +105,33 @@ function boxShapes(element, style) {
   return shapes;
 }
 
-// A chart that is laid out as a table, traced box by box.
-function tracingOfTable(table) {
+// A chart, traced box by box.
+function tracingOf(chart) {
   function trace(element) {
+    if (element instanceof SVGElement) return [copyOfDrawing(element)];
     const style = getComputedStyle(element);
     if (style.display === "none") return [];
+    const isOneLine = element.offsetHeight < 2 * parseFloat(style.fontSize);
+    if (element.matches(".whole") && isOneLine) return textShapes(element, style);
     const inner = (node) =>
       node instanceof Element ? trace(node) : node.data.trim() ? textShapes(node, style) : [];
     return [...boxShapes(element, style), ...[...element.childNodes].flatMap(inner)];
   }
-  table.classList.add("traced"); // nothing sticks while it is measured
-  const tracing = { box: table.getBoundingClientRect(), shapes: trace(table) };
-  table.classList.remove("traced");
+  chart.classList.add("traced"); // nothing sticks while it is measured
+  const tracing = { box: chart.getBoundingClientRect(), shapes: trace(chart) };
+  chart.classList.remove("traced");
   return tracing;
 }
 
-function fileOf(chart, title) {
-  const { box, shapes } =
-    chart instanceof SVGElement ? copyOfDrawing(chart) : tracingOfTable(chart);
-  const [x, y] = [box.x - SVG_MARGIN, box.y - SVG_MARGIN];
-  const [width, height] = [box.width + 2 * SVG_MARGIN, box.height + 2 * SVG_MARGIN];
-  const { backgroundColor, fontFamily } = getComputedStyle(chart.closest(".card"));
+// The picture leaves the page, so it says itself what was played: all secrets, or a sample.
+function fileOf(chart, title, setting) {
+  const { box, shapes } = tracingOf(chart);
+  const { backgroundColor, color, fontFamily } = getComputedStyle(chart.closest(".card"));
+  const [x, y] = [box.x - SVG_MARGIN, box.y - SVG_MARGIN - CAPTION_HEIGHT];
+  const width = Math.max(box.width, 9 * title.length, 7 * setting.length) + 2 * SVG_MARGIN;
+  const height = box.height + 2 * SVG_MARGIN + CAPTION_HEIGHT;
+  const caption = (text, above, size) =>
+    svg("text", { x: box.x, y: box.y - above, "font-size": size, fill: plainColour(color) }, text);
   const picture = svg(
     "svg",
     {
@@ -131,6 +143,8 @@ function fileOf(chart, title) {
     },
     svg("title", {}, title),
     svg("rect", { x, y, width, height, fill: plainColour(backgroundColor) }),
+    caption(title, 34, 15),
+    caption(setting, 15, 12),
   );
   for (const shape of shapes) picture.append(shape);
   return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
@@ -140,8 +154,9 @@ function fileOf(chart, title) {
 export function startSaving() {
   for (const button of document.querySelectorAll("button.save")) {
     button.onclick = () => {
-      const chart = button.closest(".heading").parentElement.querySelector("svg, table");
-      const href = URL.createObjectURL(fileOf(chart, button.value));
+      const chart = button.closest(".heading").parentElement.querySelector("figure, table");
+      const { setting } = button.closest(".panel").dataset;
+      const href = URL.createObjectURL(fileOf(chart, button.dataset.title, setting));
       html("a", { href, download: `${button.value.replace(/[^\p{L}\p{N}]+/gu, "-")}.svg` }).click();
     };
   }

@@ -9,8 +9,9 @@ function shownSections() {
 
 function targetOf({ variant, section, cause }) {
   const cards = shownSections();
-  const named = (name) => cards.find((card) => card.dataset.section === name);
-  const card = named(section) ?? (variant ? named("leaderboard") : cards[0]);
+  const card =
+    cards.find((each) => each.dataset.section === section) ??
+    cards.find((each) => !variant || each.closest(".panel"));
   const causes = [...card.querySelectorAll("[data-cause]")];
   return causes.find((each) => each.dataset.cause === cause) ?? card;
 }
@@ -24,9 +25,12 @@ export function scrollToView({ focus = false } = {}) {
   const target = targetOf(viewOf());
   const top = history.state?.top ?? barHeight() + 4;
   scrollBy(0, target.getBoundingClientRect().top - top);
-  if (!focus) return;
-  target.tabIndex = -1;
-  target.focus({ preventScroll: true });
+  if (focus) focusOn(target);
+}
+
+export function focusOn(element) {
+  element.tabIndex = -1;
+  element.focus({ preventScroll: true });
 }
 
 export function rememberScroll() {

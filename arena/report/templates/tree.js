@@ -3,20 +3,21 @@ import { go, link } from "./address.js";
 import { historyMarks, historyText, turnMarks } from "./answers.js";
 import { count, figure, html, note, offerBots, tableOf, whenChanged } from "./dom.js";
 import { treeLink } from "./game_card.js";
+import { readTurns } from "./spelling.js";
 import { START } from "./turn_tree.js";
 
-const [MOST_LISTED, MOST_COSTLY] = [24, 5];
+const MOST_LISTED = 24;
 
 const isWin = (game, move) => !game.failure && game.turns.length === move + 1;
 
 // Follows the address's turns as far as the games do. Returns those turns, and the games left.
-function descend(allGames, position) {
+function descend(allGames, turns) {
   let [history, games] = [[], allGames];
-  for (const wanted of position.split(" ").filter(Boolean)) {
+  for (const wanted of turns) {
     const move = history.length;
     const further = games.filter(
       (game) =>
-        game.turns[move] && !isWin(game, move) && historyText([game.turns[move]]) === wanted,
+        game.turns[move] && !isWin(game, move) && historyText([game.turns[move]]) === wanted.text,
     );
     if (!further.length) return { history, games, strayed: wanted };
     [history, games] = [further[0].turns.slice(0, move + 1), further];
@@ -32,6 +33,11 @@ function prospects(games, move) {
   const moves = games.map((game) => game.turns.length - move);
   const mean = moves.reduce((sum, each) => sum + each) / moves.length;
   return { mean: mean.toFixed(3), worst: moves.reduce((most, each) => Math.max(most, each)) };
+}
+
+function strayedSentence({ typed, text }) {
+  if (text) return `Its games here don't go on to ${text}.`;
+  return `The address has "${typed}", which is not GUESS=ANSWER under these rules.`;
 }
 
 function lossMark(lost) {
@@ -108,7 +114,7 @@ function positionParts(data, bot, { history, games, strayed }) {
       { class: "chips", "aria-label": "The turns so far", tabindex: -1 },
       ...[0, ...history.map((_, at) => at + 1)].map(crumb),
     ),
-    strayed ? html("p", { class: "note fault" }, `Its games here don't go on to ${strayed}.`) : "",
+    strayed ? html("p", { class: "note fault", role: "alert" }, strayedSentence(strayed)) : "",
     html(
       "dl",
       { class: "facts" },
@@ -145,34 +151,10 @@ function positionParts(data, bot, { history, games, strayed }) {
   ];
 }
 
-function costlyParts({ variant, rules }, bot) {
-  const row = (position) => {
-    const [history, { own, best }] = [bot.tree.turnsTo(position), bot.tree.loss(position)];
-    const [{ guess }] = bot.tree.turnsAfter(position);
-    return [
-      treeLink(variant, bot, history, {}, ...historyMarks(rules.marks, history)),
-      figure(history.at(-1)?.left ?? rules.secrets),
-      html("code", {}, guess),
-      html("code", {}, best),
-      lossMark(own),
-    ];
-  };
-  const rows = bot.tree.losing().slice(0, MOST_COSTLY).map(row);
-  if (!rows.length) return [];
-  const columns = { After: "text history", Candidates: "", Guess: "", Best: "", Loss: "" };
-  const title = bot.tree.own.includes(0)
-    ? "Its costliest guesses, of those that are known"
-    : "Its costliest guesses";
-  return [
-    html("h3", {}, title),
-    html("div", { class: "scroll" }, tableOf("losses", columns, rows)),
-  ];
-}
-
 export function startTree(card, data) {
   const { variant, players } = data;
-  const [select, holder, costly, unknown] = ["select", ".position", ".costly", ".unknown"].map(
-    (it) => card.querySelector(it),
+  const [select, holder, unknown] = ["select", ".position", ".unknown"].map((it) =>
+    card.querySelector(it),
   );
   offerBots(select, players);
   select.onchange = () => go({ variant, section: "tree", bot: select.value, position: "" });
@@ -183,13 +165,13 @@ export function startTree(card, data) {
     bot = players.find((each) => each.name === view.bot) ?? players[0];
     games = bot.tree.games();
     select.value = bot.name;
-    costly.replaceChildren(...costlyParts(data, bot));
     unknown.hidden = !bot.isTree || !bot.tree.own.includes(0);
   });
   return whenChanged(["bot", "position"], (view) => {
     const cameByLink = document.activeElement.matches("a") && card.contains(document.activeElement);
     drawBot(view);
-    holder.replaceChildren(...positionParts(data, bot, descend(games, view.position ?? "")));
+    const reached = descend(games, readTurns(data, view.position ?? ""));
+    holder.replaceChildren(...positionParts(data, bot, reached));
     if (cameByLink) holder.firstChild.focus();
   });
 }

@@ -43,18 +43,6 @@ class TurnTree {
     return turns.reverse();
   }
 
-  turnsAfter(position) {
-    const turns = [];
-    for (
-      let node = this.parents.indexOf(position);
-      node >= 0;
-      node = this.parents.indexOf(position, node + 1)
-    ) {
-      turns.push(this.turn(node));
-    }
-    return turns;
-  }
-
   // The game against the page's nth secret. `failure` is its outcome, unless it was solved.
   game(at) {
     const outcome = this.words.outcomes[this.outcomes[at]];
@@ -79,15 +67,9 @@ class TurnTree {
       best: this.words.guesses[known(this.best)],
     };
   }
-
-  // The positions whose own guess is known to lose, the costliest first.
-  losing() {
-    const places = [...this.own.keys()].filter((place) => this.own[place] > 1);
-    return places.sort((a, b) => this.own[b] - this.own[a]).map((place) => place - 1);
-  }
 }
 
-// The rules, the secrets, and as `players` the bots whose games are held, each with its `tree`.
+// The rules, the words, and as `players` the bots whose games are held, each with its `tree`.
 export async function unpackGames(packed, bots) {
   const words = JSON.parse(new TextDecoder().decode(await inflate(packed.words)));
   const numbers = joinBytes(await inflate(packed.numbers));
@@ -99,5 +81,5 @@ export async function unpackGames(packed, bots) {
   const players = bots
     .filter((bot) => bot.hasGames)
     .map((bot, at) => ({ ...bot, tree: new TurnTree(words, words.nodes[at], take) }));
-  return { rules: packed.rules, secrets: words.secrets, players };
+  return { rules: packed.rules, ...words, players };
 }
