@@ -83,7 +83,7 @@ def run_request(
         elif folder:
             run_folder.check_unused(folder)
         earlier, request = completed(request, folder if resume else None)
-        with planned(request, jobs, cluster, hides_sample=True) as plan:
+        with planned(_hiding(request, folder), jobs, cluster, hides_sample=True) as plan:
             plan.notes += resuming.losses(earlier, plan) if earlier else []
             _check_meetings(plan, request)
             folder = folder or run_folder.new_folder(plan.name)
@@ -149,9 +149,14 @@ def dry_run(
     """The plan that `run_request` would play. Nothing is stored."""
     folder = _folder(folder, resume)
     earlier, request = completed(request, folder if resume and _has_a_run(folder) else None)
-    with planned(request, jobs, cluster) as plan:
+    with planned(_hiding(request, folder), jobs, cluster) as plan:
         _print_notes([*plan.notes, *(resuming.losses(earlier, plan) if earlier else ())])
         yield plan
+
+
+def _hiding(request: Request, folder: Path | None) -> Request:
+    """Keep the run folder from the bots. One that is yet to be named is in the working folder."""
+    return replace(request, hidden=(*request.hidden, folder)) if folder else request
 
 
 def _folder(given: Path | None, resume: bool) -> Path | None:

@@ -1,6 +1,7 @@
 """Hands tasks to a Dask cluster, whose workers perform them just as this machine would."""
 
 import contextlib
+import logging
 import pickle
 import shutil
 import tempfile
@@ -8,6 +9,7 @@ import threading
 import time
 import uuid
 import warnings
+from collections.abc import Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +32,7 @@ _MOST_IN_FLIGHT = 512
 # A task lasts this long, and this many times as long as it took to get going.
 _SLICE_SECONDS = 1.0
 _STARTS_PER_SLICE = 8
+_DASKS_LOG = logging.getLogger("distributed.client")
 
 # A bot's files by their path on the caller's machine: content and permissions.
 Bundle = dict[str, tuple[bytes, int]]
@@ -38,12 +41,13 @@ Bundle = dict[str, tuple[bytes, int]]
 class ClusterExecutor:
     is_remote = True
 
-    def __init__(self, address: str, sandboxed: bool) -> None:
+    def __init__(self, address: str, sandboxed: bool, hidden: Iterable[Path] = ()) -> None:
         try:
             from distributed import Client
         except ImportError:
             raise InputError('--cluster needs Dask: pip install "dask[distributed]"') from None
         self._address = address
+        self._hidden = tuple(hidden)
         self._run = uuid.uuid4().hex
         self._has_built = False
         try:
@@ -52,6 +56,7 @@ class ClusterExecutor:
                 self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+        _DASKS_LOG.addFilter(self._is_worth_logging)
         self._threads = ThreadPoolExecutor(_MOST_IN_FLIGHT)
         self._closed = threading.Event()
         try:
@@ -71,7 +76,7 @@ class ClusterExecutor:
         check_workers(self._client, needs_of(bots, sandboxed=False))
 
     def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]:
-        return self._threads.submit(self._perform, task, listener)
+        return self._threads.submit(self._perform, replace(task, hidden=self._hidden), listener)
 
     def _perform(self, task: Task[Report], listener: Listener | None) -> Report:
         from distributed import KilledWorker
@@ -123,6 +128,11 @@ class ClusterExecutor:
             with contextlib.suppress(Exception):  # the scheduler may be gone
                 self._client.run(_remove_scratch, self._run)
         self._client.close()
+        _DASKS_LOG.removeFilter(self._is_worth_logging)
+
+    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
+        """Dask logs a traceback when it fails to reconnect, and `_lost` says that plainly."""
+        return bool(self._client.status == "running")
 
 
 def _bundle(bot: Bot) -> Bundle:
@@ -170,10 +180,12 @@ def _perform_there(
 
     if problem := unfit(needs):
         return f"The worker {get_worker().address} {problem}"
-    workers = LocalExecutor(1, _scratch_of(run, get_worker()))
     with tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True) as folder:
+        root = Path(folder)
+        # A disk may be shared with the caller, and a bot's files may name a hidden folder.
+        hidden = [*task.hidden, *(Path(f"{root}{path}") for path in task.hidden)]
+        workers = LocalExecutor(1, _scratch_of(run, get_worker()), hidden)
         try:
-            root = Path(folder)
             here = replace(task, bot=_unpacked(task.bot, bundle, root))
             if isinstance(here, RulesTask):
                 private = tuple((f"{root}{path}", old) for path, old in here.way.private)

@@ -5,21 +5,21 @@ import importlib.util
 import os
 import platform
 import shutil
-import sys
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from arena.runner import sandbox
 from arena.runner.bot import Bot, InstalledBot, ProgramBot
 from arena.support.errors import InputError
+from arena.support.version import VERSION
 
 
 class Needs(NamedTuple):
     """What a worker must have."""
 
-    arena: str
+    arena: str | None  # a digest, since all commits between two releases have one version
     python: str
-    plugins: frozenset[str]  # their top packages
+    plugins: dict[str, str | None]  # the digest of each one's top package
     programs: frozenset[str]  # compilers and interpreters
     sandbox: bool
 
@@ -35,7 +35,8 @@ def needs_of(bots: Iterable[Bot], sandboxed: bool) -> Needs:
             if is_installed and program not in map(str, bot.files) and shutil.which(program):
                 programs.add(program)
     python = platform.python_version()
-    return Needs(_own_arena(), python, frozenset(plugins), frozenset(programs), sandboxed)
+    digests = {package: _digest(package) for package in sorted(plugins - {"arena"})}
+    return Needs(_own_arena(), python, digests, frozenset(programs), sandboxed)
 
 
 def check_versions(client: Any) -> None:
@@ -44,7 +45,7 @@ def check_versions(client: Any) -> None:
     reported = client.get_versions()["workers"]
     for worker, theirs in reported.items():
         _refuse(worker, _other_python(theirs["host"]["python"], platform.python_version()))
-    for worker, theirs in client.run(_arena_probe(), workers=list(reported)).items():
+    for worker, theirs in client.run(_digest, "arena", workers=list(reported)).items():
         _refuse(worker, _other_arena(theirs, _own_arena()))
 
 
@@ -59,9 +60,11 @@ def unfit(needs: Needs) -> str | None:
         return problem
     if problem := _other_arena(_own_arena(), needs.arena):
         return problem
-    for package in sorted(needs.plugins):
-        if package not in sys.modules and importlib.util.find_spec(package) is None:
+    for package, digest in needs.plugins.items():
+        if (here := _digest(package)) is None:
             return f"lacks the plugin {package}. Install it there."
+        if here != digest:
+            return f"has another version of the plugin {package}. Install the same there."
     for program in sorted(needs.programs):
         if not shutil.which(program):
             return f"lacks the program {program}. Install it there."
@@ -76,32 +79,31 @@ def unfit(needs: Needs) -> str | None:
 _check_sandbox = functools.cache(sandbox.check)
 
 
-def _arena_probe() -> Callable[[], str | None]:
+def _source_probe() -> Callable[[str], str | None]:
     """An inner function travels as bytecode, so a worker with any Arena, or none, can run it."""
 
-    def identify_arena() -> str | None:
-        """With a digest of its source, since every commit between two releases has one version."""
+    def digest(package: str) -> str | None:
+        """Return a digest of a package's source, or None if it is not installed."""
         import hashlib
-        import importlib.util
         from pathlib import Path
 
-        if not importlib.util.find_spec("arena"):
+        if not (top := importlib.util.find_spec(package)):
             return None
-        # A wheel has the last two inside the first, and a checkout has them beside it.
-        packages = ("arena", "arena.strategies", "arena.tournaments")
-        specs = filter(None, map(importlib.util.find_spec, packages))
+        # A wheel has these two inside Arena's folder, and a checkout has them beside it.
+        parts = ("arena.strategies", "arena.tournaments") if package == "arena" else ()
+        specs = filter(None, [top, *map(importlib.util.find_spec, parts)])
         folders = [Path(each) for spec in specs for each in spec.submodule_search_locations or ()]
         paths = {path for folder in folders for path in folder.rglob("*.py")}
-        source = "".join(sorted(path.read_text("utf-8") for path in paths))
-        version = getattr(importlib.import_module("arena"), "__version__", "?")
-        return f"{version} (source {hashlib.sha256(source.encode()).hexdigest()[:8]})"
+        paths |= {Path(top.origin)} if top.origin else set()
+        source = b"".join(sorted(path.read_bytes().replace(b"\r", b"") for path in paths))
+        return hashlib.sha256(source).hexdigest()[:8]
 
-    return identify_arena
+    return digest
 
 
-@functools.cache
-def _own_arena() -> str:
-    return str(_arena_probe()())
+_digest = _source_probe()
+# Arena can't change under a process that is running it. A plugin is loaded afresh for each task.
+_own_arena = functools.cache(functools.partial(_digest, "arena"))
 
 
 def _other_python(theirs: str, ours: str) -> str | None:
@@ -112,11 +114,11 @@ def _other_python(theirs: str, ours: str) -> str | None:
     return f"has Python {theirs}, and this is Python {ours}. Start it with Python {ours}."
 
 
-def _other_arena(theirs: str | None, ours: str) -> str | None:
+def _other_arena(theirs: str | None, ours: str | None) -> str | None:
     if theirs == ours:
         return None
-    has = f"Arena {theirs}" if theirs else "no Arena"
-    return f"has {has}, and this is Arena {ours}. Install the same there."
+    has = "another commit of Arena" if theirs else "no Arena"
+    return f"has {has}. Install the one that is here: {VERSION}, source {ours}."
 
 
 def _refuse(worker: str, problem: str | None) -> None:

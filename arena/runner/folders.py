@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,7 +16,7 @@ Listing = dict[str, tuple[int, int]]  # each file's size and time of change
 
 
 def listing(folder: Path) -> Listing:
-    """The files nearest the top of a folder, without those of Arena's own runs."""
+    """Return the files nearest the top of a folder, without those of Arena's own runs."""
     found: Listing = {}
     folders = [str(folder)]
     for each in folders:
@@ -28,11 +29,15 @@ def listing(folder: Path) -> Listing:
                 if not entry.is_dir(follow_symlinks=False):
                     status = entry.stat(follow_symlinks=False)
                     found[entry.path] = status.st_size, status.st_mtime_ns
-                elif entry.name[0] != "." and entry.name not in ("__pycache__", "results"):
+                elif _is_listed(entry.name):
                     folders.append(entry.path)
         if len(found) + len(folders) > _MOST_LISTED:
             break
     return found
+
+
+def _is_listed(folder: str) -> bool:
+    return folder[0] != "." and folder not in ("__pycache__", "results")
 
 
 def changes(before: Listing, after: Listing) -> Written:
@@ -40,12 +45,11 @@ def changes(before: Listing, after: Listing) -> Written:
 
 
 def mirrored(bot: Bot, written: Written, into: Path) -> Bot:
-    """The bot in a likeness of its folder: links, but for its own files and those that it writes.
+    """Return the bot in a private copy of its folder.
 
+    Its own files and those that it writes are copied, and the rest are links.
     A file that the bot itself has made is left out.
     """
-    import shutil  # not in every worker: each library that it loads makes a fork more expensive
-
     if bot.top is None:
         return bot
     top = bot.top
@@ -63,10 +67,26 @@ def mirrored(bot: Bot, written: Written, into: Path) -> Bot:
             elif path in copied and path.is_file() and _is_worth_copying(path, changed):
                 shutil.copy(path, copy)
             else:
-                (copy / path.name).symlink_to(path)
+                _link(path, copy / path.name)
 
     fill(top, into)
     return bot.moved(top, into)
+
+
+def _link(path: Path, link: Path) -> None:
+    try:
+        link.symlink_to(path)
+    except OSError:  # Windows allows links only to administrators and in Developer Mode
+        for file in map(Path, _with_files_below(path)):
+            (copy := link / file.relative_to(path)).parent.mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(OSError):
+                shutil.copy(file, copy)
+
+
+def _with_files_below(path: Path) -> Iterable[str]:
+    if not path.is_dir():
+        return [str(path)]
+    return listing(path) if _is_listed(path.name) and not (path / "pyvenv.cfg").exists() else []
 
 
 def _is_worth_copying(path: Path, changed: dict[Path, bool]) -> bool:
@@ -93,8 +113,6 @@ class Renewable:
             Path(folder).mkdir(exist_ok=True)
             for path in (each for each in Path(folder).iterdir() if each.name not in names):
                 if path.is_dir() and not path.is_symlink():
-                    import shutil
-
                     shutil.rmtree(path, ignore_errors=True)
                 else:
                     path.unlink(missing_ok=True)

@@ -5,7 +5,7 @@ import contextlib
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import replace
 from multiprocessing import Pipe, reduction
@@ -58,8 +58,14 @@ def lost(task: Task[Report], message: str) -> Report:
 class LocalExecutor:
     is_remote = False
 
-    def __init__(self, slots: int, run_scratch: Path | None = None) -> None:
-        """`run_scratch` is given where it must outlast this executor, as on a cluster's worker."""
+    def __init__(
+        self, slots: int, run_scratch: Path | None = None, hidden: Iterable[Path] = ()
+    ) -> None:
+        """No sandbox shows the `hidden` folders.
+
+        `run_scratch` is given where it must outlast this executor, as on a cluster's worker.
+        """
+        self._hidden = tuple(hidden)
         self.slots = slots
         self._own_scratch = tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)
         self._run_scratch = run_scratch or Path(self._own_scratch.name)
@@ -71,7 +77,7 @@ class LocalExecutor:
         """What was found on this machine can run on it."""
 
     def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]:
-        task = replace(task, run_scratch=self._run_scratch)
+        task = replace(task, run_scratch=self._run_scratch, hidden=self._hidden)
         future = self._threads.submit(self._perform, task, listener)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
@@ -94,6 +100,7 @@ class LocalExecutor:
             raise CancelledError
         try:
             with _new_supervisor(task.kernels) as supervisor:
+                self._await_start(supervisor)
                 # The secrets come second: a worker is forked before its supervisor knows them.
                 blank, secrets = task.split()
                 supervisor.send((blank, interpreters.environment(), Path.cwd()))
@@ -116,6 +123,16 @@ class LocalExecutor:
             if self._closed:
                 raise CancelledError from None
             return lost(task, "The process that referees the bot was killed.")
+
+    def _await_start(self, supervisor: Connection) -> None:
+        """No bot has run yet, so a failure here is Arena's, and must not go in the bot's row."""
+        while not supervisor.poll(_POLL_SECONDS):
+            if self._closed:
+                raise CancelledError
+        try:
+            supervisor.recv()
+        except (EOFError, ConnectionError):
+            raise RuntimeError("A supervisor did not start.") from None
 
     def _next_message(self, supervisor: Connection) -> object:
         """Wait for a message. If the executor is closed first, have the supervisor leave."""

@@ -55,6 +55,7 @@ class Task(Generic[Report]):
     kernels: bool = field(default=False, kw_only=True)  # load them before the bot's clock starts
     # A folder for builds, which lasts as long as the run. The executor fills it in.
     run_scratch: Path = field(default=Path(), kw_only=True)
+    hidden: tuple[Path, ...] = field(default=(), kw_only=True)  # from the sandbox; filled in alike
 
     def new_report(self) -> Report:
         """Return the report of this task before any of it is done."""

@@ -35,6 +35,7 @@ class Classroom:
     base: Path  # of the table's paths
     flags: tuple[str, ...]  # with which `arena replay` finds the table
     single: tuple[Path, ...]  # those of the exports that are one student's work
+    exports: list[Path]
 
 
 def has_class(request: Request, tournament: Tournament | None) -> bool:
@@ -127,7 +128,7 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
         people = {each.key: (each.name, each.id) for each in found.submissions}
         key = find_key(request.submission, people, "submission")
         found.submissions = [each for each in found.submissions if each.key == key]
-    return Classroom(found, table, base, flags, single)
+    return Classroom(found, table, base, flags, single, exports)
 
 
 def bots_of(

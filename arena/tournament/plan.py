@@ -82,7 +82,8 @@ def planned(
         if missing and not lenient:
             raise Missing(missing[0])
         variants = None if _may_define_variants(entries) else _variants(request, tournament, {})
-        workers = _workers(jobs, cluster, settings.confines(has_class))
+        hidden = [path.absolute() for path in (*request.hidden, *(room.exports if room else ()))]
+        workers = _workers(jobs, cluster, settings.confines(has_class), hidden)
         stack.callback(workers.close)
         found = assembly.assemble(entries, settings, workers)
         if found.missing and not lenient:
@@ -119,15 +120,15 @@ def planned(
         yield plan
 
 
-def _workers(jobs: int, cluster: str | None, sandboxed: bool) -> Executor:
+def _workers(jobs: int, cluster: str | None, sandboxed: bool, hidden: list[Path]) -> Executor:
     """Return the executor, or refuse if a sandbox is needed and none works."""
     if cluster is not None:
         from arena.runner.cluster import ClusterExecutor  # Dask is an extra
 
-        return ClusterExecutor(cluster, sandboxed)
+        return ClusterExecutor(cluster, sandboxed, hidden)
     if sandboxed:
         sandbox.check()
-    return LocalExecutor(jobs)
+    return LocalExecutor(jobs, hidden=hidden)
 
 
 def _entries(

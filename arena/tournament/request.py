@@ -32,6 +32,7 @@ class Request:
     flags: Mapping[str, Any] = field(default_factory=dict)  # seed, trials, sample and the limits
     sandbox: bool | None = None
     sample_secret: str | None = field(default=None, repr=False)
+    hidden: tuple[Path, ...] = ()  # folders that no sandbox may show, besides the submissions
     base: Path = field(default_factory=Path.cwd)  # paths are relative to this
     local: str = LOCAL_FOLDER  # whose bots enter when none is named
     submission: str | None = None  # enter only this one of the submissions

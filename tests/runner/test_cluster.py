@@ -264,7 +264,7 @@ def test_a_worker_must_have_the_same_source_however_it_is_laid_out(cluster, cli_
     environment = os.environ | {"PYTHONPATH": str(Path("site").absolute())}
     arguments = ("-s", "first-fit", "-v", "2x2", "--cluster", cluster.address)
     run = cli_process("run", *arguments, env=environment)
-    is_named = f"has Arena {arena.__version__} (source " in run.communicate()[1]
+    is_named = "has another commit of Arena" in run.communicate()[1]
     assert (run.returncode, is_named) == ((2, True) if edited else (0, False))
 
 
@@ -309,3 +309,25 @@ def test_a_scheduler_that_does_not_answer_gets_a_message(cli, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         ran = cli("run", "--cluster", f"127.0.0.1:{closed.getsockname()[1]}")
     assert ran.code == 2 and "No Dask scheduler answers" in ran.err and not Path("results").exists()
+
+
+def test_a_worker_with_another_version_of_a_plugin_is_named(cluster, cli_process, write):
+    # The workers have a package of this name too, with other source.
+    bots.function("site/iniconfig")
+    write("site/theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1\n")
+    write("site/theirs-1.dist-info/entry_points.txt", "[arena]\nplugin = iniconfig\n")
+    environment = os.environ | {"PYTHONPATH": str(Path("site").absolute())}
+    run = cli_process("run", "-s", "iniconfig", "--cluster", cluster.address, env=environment)
+    assert "another version of the plugin" in run.communicate()[1] and run.returncode == 2
+
+
+def test_a_scheduler_that_dies_gets_one_message(cli_process):
+    bot = bots.function("bot", f"open({str(Path('busy').absolute())!r}, 'w'); time.sleep(99)")
+    with Cluster(Path.cwd()) as dying:
+        dying.add_worker()
+        dying.wait_for(1)
+        run = cli_process("run", "-s", bot, "-v", "2x2", "--cluster", dying.address)
+        until(Path("busy").exists)
+        dying.started[0].kill()
+        [message] = run.communicate()[1].splitlines()
+    assert "has gone" in message and run.returncode == 2

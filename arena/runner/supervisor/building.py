@@ -52,7 +52,7 @@ def built(task: Task[Any], watchdog: Watchdog, observed: Observed) -> Bot:
     with FileLock(place / "lock"):
         if bot.builds_in_folder and task.sandbox:
             bot = _copied(bot, out / "folder")
-        products = _built_once(bot, task.sandbox, out, watchdog)
+        products = _built_once(bot, task, out, watchdog)
     observed.built |= dict.fromkeys(products if in_place else (), True)
     return _ready(bot, out / "made", [Path(path) for path in products])
 
@@ -73,12 +73,12 @@ def _copied(bot: ProgramBot, folder: Path) -> ProgramBot:
     return copy
 
 
-def _built_once(bot: ProgramBot, sandboxed: bool, out: Path, watchdog: Watchdog) -> list[str]:
+def _built_once(bot: ProgramBot, task: Task[Any], out: Path, watchdog: Watchdog) -> list[str]:
     """Return the files that the build made. Its failure is remembered too."""
     result = out / "result.json"
     if not result.exists():
         try:
-            outcome = {"products": _build(bot, sandboxed, out / "made", watchdog)}
+            outcome = {"products": _build(bot, task, out / "made", watchdog)}
         except NotBuilt as error:
             outcome = {"failure": [error.forfeit.message, error.forfeit.traceback]}
         result.write_text(json.dumps(outcome))
@@ -88,16 +88,18 @@ def _built_once(bot: ProgramBot, sandboxed: bool, out: Path, watchdog: Watchdog)
     return list(outcome["products"])
 
 
-def _build(bot: ProgramBot, sandboxed: bool, made: Path, watchdog: Watchdog) -> list[str]:
+def _build(bot: ProgramBot, task: Task[Any], made: Path, watchdog: Watchdog) -> list[str]:
     assert bot.folder
     places = [made, *([bot.folder] if bot.builds_in_folder else [])]
     before = folders.listing(bot.folder)
     command = [word.replace(BUILT, str(made)) for word in bot.build]
     settings = {"MAKEFLAGS": f"{os.environ.get('MAKEFLAGS', '')} {_ALWAYS_MAKE}"}
-    if sandboxed:
+    if task.sandbox:
         command[0] = _real_program(command[0])
         seen = replace(bot, files=()) if bot.builds_in_folder else bot
-        command = sandbox.wrap(command, seen, settings, (), places)
+        command = sandbox.wrap(
+            command, seen, settings, (), places, hidden=task.hidden, scratch=made.parent
+        )
     with tempfile.TemporaryFile() as output:
         try:
             process = subprocess.Popen(

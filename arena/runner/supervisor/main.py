@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.engine.agent import Diverged, Forfeit, ShortcutFails
-from arena.runner import folders, interpreters, processes
+from arena.runner import folders, interpreters, processes, sandbox
 from arena.runner.log import log_for
 from arena.runner.protocol import Fault, Listed, Picked, Play
 from arena.runner.supervisor import building, playing
@@ -37,14 +37,16 @@ AnyTask = TypeVar("AnyTask", bound=Task[Any])
 def supervise(connection: Connection, may_fork: bool) -> None:
     """Perform one task. Whatever happens, leave no process behind."""
     processes.adopt_orphans()
-    # It is made only if it is needed. A bot sees the real path of the folder that it runs in.
-    scratch = Path(tempfile.gettempdir(), f"arena-{uuid.uuid4().hex}").resolve()
+    scratch = Path(tempfile.gettempdir(), f"arena-{uuid.uuid4().hex}")  # made if it is needed
     caller = Caller(connection, scratch)
     try:
+        connection.send(None)  # to say that it has started
         task, environment, folder = connection.recv()
         os.environ.clear()
         os.environ.update(environment)
         os.chdir(folder)
+        if task.sandbox:
+            sandbox.yield_memory_first()
         caller.leave(_perform(task, may_fork, scratch, caller))
     except (EOFError, ConnectionError):
         caller.leave()

@@ -62,7 +62,7 @@ class ProgramAgent:
         packages = os.environ.pop("PYTHONPATH", "")
         if isinstance(task.bot, ScriptBot):
             self._settings["PYTHONPATH"] = packages
-        self._visible = [scratch]
+        self._own_scratch = scratch
         self.reseed(task.seeds)
         shares_folder = not task.sandbox and not task.way.private
         self._watched = task.bot.folder if shares_folder else None
@@ -84,7 +84,9 @@ class ProgramAgent:
             assert isinstance(bot, ProgramBot)
             self._command = list(bot.command)
         if self._task.sandbox:
-            self._command = sandbox.wrap(self._command, bot, settings, self._visible)
+            self._command = sandbox.wrap(
+                self._command, bot, settings, hidden=self._task.hidden, scratch=self._own_scratch
+            )
         os.environ.update(settings, PYTHONDONTWRITEBYTECODE="1")
         self._last_guess: str | None = None
 

@@ -63,13 +63,15 @@ class WorkerProcess:
         if not self._task.sandbox:
             return command
         settings = {"PYTHONPATH": os.environ["PYTHONPATH"], CACHE_VARIABLE: str(user_cache())}
-        visible = [self._scratch, *([kernel_folder()] if self._task.kernels else [])]
-        return sandbox.wrap(command, self._task.bot, settings, visible)
+        task, visible = self._task, [kernel_folder()] if self._task.kernels else []
+        return sandbox.wrap(
+            command, task.bot, settings, visible, hidden=task.hidden, scratch=self._scratch
+        )
 
     def _assignment(self) -> Assignment:
         task, bot = self._task, self._task.bot
         is_script = bot.talks
-        scratch = [str(bot.folder)] if bot.folder else []
+        scratch = [str(bot.top)] if bot.top else []
         scratch += [sandbox.SCRATCH, "/dev/shm"] if task.sandbox else []
         return Assignment(
             bot,

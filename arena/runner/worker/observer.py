@@ -32,6 +32,9 @@ class Observer:
         self._job = job
         self._own = {str(path) for path in job.bot.files}
         self._folder = f"{job.bot.folder}{os.sep}"
+        # Behind a link, as in the temporary folder of macOS, its files have two paths.
+        self._top = f"{job.bot.top}{os.sep}"
+        self._real_top = f"{job.bot.top and job.bot.top.resolve()}{os.sep}"
         self._all = Observed()
         self._news = Observed()
         self._has_news = self._busy = False
@@ -126,6 +129,8 @@ class Observer:
         if path.startswith(self._temporary):
             self.shares_files = True
             return ""
+        if f"{path}{os.sep}".startswith(self._real_top):
+            path = (self._top + path[len(self._real_top) :]).removesuffix(os.sep)
         return path if not elsewhere and self.is_own(path) else ""
 
     def _open(self, given: object, mode: object, flags: int) -> None:
