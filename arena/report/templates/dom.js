@@ -30,11 +30,8 @@ export function isolated(text) {
 // It wraps only between its words, as `name` in parts.html does.
 export function wholeName(text) {
   const pieces = text.match(/ |[^ ]{0,29}?[_,/[]|[^ ]{1,40}/gu);
-  return html(
-    "bdi",
-    { class: "whole" },
-    ...pieces.map((it) => (it === " " ? it : html("span", {}, it))),
-  );
+  const nodes = (piece) => (piece === " " ? piece : [html("span", {}, piece), html("wbr")]);
+  return html("bdi", { class: "whole" }, ...pieces.flatMap(nodes));
 }
 
 export function nameOf(bot) {
