@@ -7,10 +7,14 @@ import traceback
 
 from arena.cli.commands import COMMANDS, application
 from arena.cli.streams import outlive_closed_pipes
-from arena.support.errors import InputError
+from arena.support.errors import OLD_PROCESSOR, InputError
 from arena.support.text import printable
 
 BAD_INPUT, FAULT, INTERRUPTED = 2, 3, 130
+_NEEDS_RTCOMPAT = (
+    "This processor lacks instructions, such as AVX2, that the usual build of polars needs. "
+    'Install its other build with: pip install "polars[rtcompat]"'
+)
 
 
 def _interrupt_again(unraisable: "sys.UnraisableHookArgs") -> None:
@@ -43,7 +47,10 @@ def main() -> None:
             printable(f"{error.filename or 'arena'}: {error.strerror or error}."), file=sys.stderr
         )
         sys.exit(BAD_INPUT)
-    except Exception:
+    except Exception as error:
+        if isinstance(error, RuntimeWarning) and str(error).startswith(OLD_PROCESSOR):
+            print(_NEEDS_RTCOMPAT, file=sys.stderr)
+            sys.exit(BAD_INPUT)
         traceback.print_exc()
         print("This is a fault in Arena itself. Please report it.", file=sys.stderr)
         sys.exit(FAULT)

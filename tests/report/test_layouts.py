@@ -91,6 +91,7 @@ def test_a_class_prints_whole_on_a4(visit, crowd, needs):
     assert len(re.findall(r"It failed on .* ZeroDivisionError", text)) == 2 * len(FAILING)
     assert re.search(r"Moves +1 +2 .* \d+\+\n", text), "the histogram's last bin"
     # The heat map's rows for one bot: a rating, and then its cells, in blocks of columns.
+    text = subprocess.check_output(["pdftotext", "-raw", "report.pdf", "-"], text=True)
     blocks = re.findall(r"Student 07 +1\d{3}((?: +(?:\d{1,3}|–)){9,}) *\n", text)
     assert len(" ".join(blocks).split()) == 2 * len(crowd.names)
 
