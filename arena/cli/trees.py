@@ -30,7 +30,7 @@ FormatOption = Annotated[
 
 
 def verify(
-    file: Annotated[Path, Argument(help="A tree file: one game a line, or Irving's notation.")],
+    file: Annotated[Path, Argument(help="A tree file: Arena's, Irving's or alex1770/wordle's.")],
     variant: options.VariantOption = None,
     after: After = None,
     json: options.Json = False,

@@ -1,4 +1,4 @@
-"""Reading tree files: a whole strategy, as one game a line or in Irving's notation."""
+"""Reading tree files: a whole strategy, as one game a line, or as Irving or Selby write it."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from arena.game.irving import irving_games
 from arena.game.irving_syntax import NotationError, is_irving
 from arena.game.referee import as_code, flaw, objection, scored
 from arena.game.rules import Rules
+from arena.game.selby import is_selbys, selbys_games
 from arena.game.state import Game
 from arena.support import files
 from arena.support.errors import InputError
@@ -37,7 +38,7 @@ class TreeError(InputError):
 
 
 def is_tree_file(path: Path) -> bool:
-    """Whether a file holds a tree in either notation, judged by its ending or its first lines."""
+    """Return whether a file holds a tree, judged by its ending or its first lines."""
     if path.suffix.lower() in (".tree", ".irving"):
         return True
     if not files.is_file(path):
@@ -54,8 +55,10 @@ def is_tree_file(path: Path) -> bool:
 
 
 def _looks_like_games(text: str) -> bool:
-    """Several lines of plain codes that have one length, all starting with the same one."""
+    """Look for Selby's first line, or for lines of codes that all start with the same one."""
     games = [line for line in map(_guesses, text.split("\n")[:-1]) if line]
+    if games and is_selbys(games[0]):
+        return True
     codes = {code.strip('"') for game in games for code in game}
     return (
         len({tuple(game) for game in games}) > 2
@@ -76,7 +79,10 @@ def _read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> Lines:
-    """The games of a file, as written. One in Irving's notation has none until it meets rules."""
+    """Return the games of a file, as written.
+
+    One in Irving's notation has none until it meets rules.
+    """
     text = _read_text(path)
     return [] if is_irving(text) else _lines(path, text)
 
@@ -92,7 +98,7 @@ def _lines(path: Path, text: str) -> Lines:
 
 
 def read_tree(path: Path, start: Rules | Game) -> Games:
-    """The games of a file in either notation, re-scored, in the order of their secrets.
+    """Return the games of a file in any notation, re-scored, in the order of their secrets.
 
     Given a game, the tree starts in its position, and covers its candidates.
     """
@@ -103,13 +109,16 @@ def read_tree(path: Path, start: Rules | Game) -> Games:
             return _tree_of(list(irving_games(text, game, MAX_MOVES)), game)
         if _FOR_OTHER_TOOLS.match(text):
             raise TreeError("line 1: Arena writes JSON and DOT for other tools, and reads neither.")
-        return _tree_of(_lines(path, text), game)
+        lines = _lines(path, text)
+        if lines and is_selbys(lines[0][1]):
+            lines = list(selbys_games(lines, game))
+        return _tree_of(lines, game)
     except (TreeError, NotationError) as error:
         raise TreeError(f"{path}: {error}{_written_for(text, game.rules)}") from None
 
 
 def _written_for(text: str, rules: Rules) -> str:
-    """Arena's own files name their rules, which explains a fault if they are others."""
+    """Return a remark if the file's header names other rules, which would explain a fault."""
     header = _HEADER.match(text)
     if header is None or header[1].strip() == rules.describe():
         return ""
@@ -117,7 +126,7 @@ def _written_for(text: str, rules: Rules) -> str:
 
 
 def _tree_of(lines: Lines, start: Game) -> Games:
-    """Games from lines that must be legal, cover every candidate and form one tree."""
+    """Return games from lines that must be legal, cover every candidate and form one tree."""
     rules, played = start.rules, [turn.guess for turn in start.history]
     numbers = [number for number, _ in lines]
     games = _parse([(number, played + guesses) for number, guesses in lines], rules)
@@ -159,14 +168,14 @@ def _parse(lines: Lines, rules: Rules) -> Games:
 
 
 def _spelt(rules: Rules, text: str) -> Code:
-    """A guess without the quotes that a spreadsheet puts round it."""
+    """Return a guess without the quotes that a spreadsheet puts round it."""
     if len(text) == rules.length + 2 and text[0] == text[-1] == '"':
         text = text[1:-1]
     return as_code(rules, text)
 
 
 def _fault(rules: Rules, guesses: Sequence[Code]) -> str:
-    """What is wrong with one game."""
+    """Return what is wrong with one game."""
     secret = guesses[-1]
     for guess in guesses:
         if reason := objection(rules, (), guess):
@@ -181,7 +190,7 @@ def _fault(rules: Rules, guesses: Sequence[Code]) -> str:
 
 
 def next_guess(tree: Games, game: Game) -> Code:
-    """What a whole tree plays in this position. ValueError if the tree never gets there."""
+    """Return what a tree plays in this position. Raise ValueError if it never gets there."""
     # The game of any candidate passes through the position.
     guesses = tree.codes(game.rules, game.candidates.indices.item(0))
     played = [turn.guess for turn in game.history]
