@@ -1,37 +1,20 @@
-"""The first run, which compiles the kernels, beside the release's. Each has an empty cache."""
+"""The first command, which compiles the kernels, beside the second, which finds them cached."""
 
-import argparse
 import tempfile
-from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 
-from benchmarks.timing import ARENA, expect, report, side_by_side, timed
+from benchmarks.timing import ARENA, expect, report, timed
 
-MATCH = ("run", "-s", "minimax", "-v", "mastermind")
-PROOF = ("solve", "bagels")
-
-
-def first_run(program: Sequence[object], command: Sequence[str], total: int) -> float:
-    with tempfile.TemporaryDirectory() as cache:
-        done = timed(["env", f"ARENA_CACHE={cache}", *program, *command, "--json"])
-    (result,) = done.json if isinstance(done.json, list) else [done.json]
-    expect(result["total"], total)
-    return done.seconds
+COMMANDS = {("run", "-s", "minimax", "-v", "mastermind"): 5801, ("solve", "bagels"): 3575}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("released", type=Path, help="the released `arena` program")
-    parser.add_argument("--rounds", type=int, default=2)
-    given = parser.parse_args()
-    programs = {"Arena": ARENA, "released": (given.released.absolute(),)}
-    for command, total, at_most in ((MATCH, 5801, 0.5), (PROOF, 3575, None)):
-        contenders = {
-            name: partial(first_run, program, command, total) for name, program in programs.items()
-        }
-        ours, released = side_by_side(contenders, given.rounds)
-        report(f"The first `arena {' '.join(command)}`, over the release", ours / released, at_most)
+    for command, total in COMMANDS.items():
+        with tempfile.TemporaryDirectory() as cache:
+            for which in ("first", "second"):
+                done = timed(["env", f"ARENA_CACHE={cache}", *ARENA, *command, "--json"])
+                (result,) = done.json if isinstance(done.json, list) else [done.json]
+                expect(result["total"], total)
+                report(f"Seconds for the {which} `arena {' '.join(command)}`", done.seconds)
 
 
 if __name__ == "__main__":

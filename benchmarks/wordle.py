@@ -5,16 +5,14 @@ Each is pinned to one core, and timed as a whole command with a warm cache.
 
 import argparse
 import json
-import re
 import tempfile
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.timing import ARENA, expect, report, run, side_by_side, timed
 
 SECRETS, GUESSES = "wordlist_orig_hidden", "wordlist_orig_all"
 HEURISTICS = {"minimax": 8272, "expected-size": 8059, "entropy": 8020, "most-parts": 7949}
-OPTIMUM = 7920
 _RULES = """
 [rules.wordle]
 length = 5
@@ -22,68 +20,88 @@ repeats = true
 feedback = "positions"
 words = {words}
 guess_words = {guess_words}
+hard_mode = {hard_mode}
 """
 
 
-def as_tree(selbys: str) -> str:
-    """His lines leave blank what they share with the line above, and hold the answers too."""
-    games, above = [], ""
-    for line in selbys.splitlines():
-        above = above[: len(line) - len(line.lstrip())] + line.lstrip()
-        games.append(",".join(re.findall("[a-z]+", above)))
-    return "\n".join(games) + "\n"
+class Mode(NamedTuple):
+    name: str
+    is_hard: bool
+    ranking: str  # the peer's file of the best openings
+    trees: dict[str, tuple[str, int, int]]  # by opening: its file, its most moves and its total
 
 
-def beside_the_peer(peer: Path, variant: str, rounds: int) -> None:
-    solving = [*ARENA, "solve", variant, "--opening", "salet", "--depth", 6, "--jobs", 1, "--json"]
+NORMAL = Mode(
+    "normal", False, "normal.top105.proven", {"salet": ("salet.easy.origwords.tree", 6, 7920)}
+)
+HARD = Mode(
+    "hard",
+    True,
+    "hard.top101.proven",
+    {
+        "salet": ("salet.hard.origwordlist.tree", 6, 8122),
+        "palet": ("palet.hard.origwordlist.g5.tree", 5, 8206),
+    },
+)
+
+
+def write_rules(peer: Path, mode: Mode, folder: Path) -> str:
+    """Write the mode's rules, and return their name as a variant."""
+    path = folder / f"{mode.name}.toml"
+    words, guess_words = (json.dumps(str(peer / name)) for name in (SECRETS, GUESSES))
+    hard_mode = json.dumps(mode.is_hard)
+    path.write_text(_RULES.format(words=words, guess_words=guess_words, hard_mode=hard_mode))
+    return f"{path}:wordle"
+
+
+def prove(variant: str, openings: list[str], depth: int, total: int) -> float:
+    flags = [word for opening in openings for word in ("--opening", opening)]
+    command = [*ARENA, "solve", variant, *flags, "--depth", depth, "--jobs", 1, "--json"]
+    solved = timed(command, one_core=True)
+    expect((solved.json["total"], solved.json["proven"]), (total, True))
+    return solved.seconds
+
+
+def check_totals(peer: Path, mode: Mode, variant: str) -> None:
+    for opening, (tree, depth, total) in mode.trees.items():
+        expect(timed([*ARENA, "verify", peer / tree, "-v", variant, "--json"]).json["total"], total)
+        prove(variant, [opening], depth, total)
+        print(f"In {mode.name} mode Selby's tree from {opening} verifies, and {total} is proven.")
+    if not mode.is_hard:
+        played = run(*(word for name in HEURISTICS for word in ("-s", name)), "-v", variant)
+        expect({row["strategy"]: row["total"] for row in played.json}, HEURISTICS)
+
+
+def best_openings(peer: Path, mode: Mode, variant: str, count: int, rounds: int) -> None:
+    """Both are given the same openings, in the same order."""
+    ranked = [line.split() for line in (peer / mode.ranking).read_text().splitlines()[:count]]
+    openings, total = [opening for opening, _ in ranked], int(ranked[0][1])
 
     def theirs() -> float:
-        flags = ["-a", GUESSES, "-h", SECRETS, "-c", 0.5, "-w", "salet"]
-        solved = timed([peer / "wordle", *flags], one_core=True, cwd=peer)
-        expect(str(OPTIMUM) in solved.out, True)
+        with tempfile.NamedTemporaryFile("w") as listed:
+            print(*openings, sep="\n", file=listed, flush=True)
+            flags = ["-a", GUESSES, "-h", SECRETS, "-c", 0.5, "-t", listed.name]
+            solved = timed([peer / "wordle", *flags, *["-H"] * mode.is_hard], True, peer)
+        expect(f"Best first guess score = {total}" in solved.out, True)
         return solved.seconds
 
-    def ours() -> float:
-        solved = timed(solving, one_core=True)
-        expect((solved.json["total"], solved.json["proven"]), (OPTIMUM, True))
-        return solved.seconds
-
-    def heuristic(name: str) -> float:
-        played = run("-s", name, "-v", variant, "--jobs", 1, one_core=True)
-        expect(played.json[0]["total"], HEURISTICS[name])
-        return played.seconds
-
-    peaks = [timed(solving, weigh=True), run("-s", "entropy", "-v", variant, weigh=True)]
-    contenders = {"alex1770/wordle": theirs, "arena solve": ours}
-    contenders |= {name: partial(heuristic, name) for name in HEURISTICS}
-    peers, solver, *heuristics = side_by_side(contenders, rounds)
-    report("Proving salet, over the peer", solver / peers, 1.5)
-    for name, seconds in zip(HEURISTICS, heuristics, strict=True):
-        report(f"The tournament of {name}, over the peer's proof", seconds / peers, 1)
-    report("Peak memory in MB", max(each.peak_mb for each in peaks), 1000)
+    contenders = {"Arena": lambda: prove(variant, openings, 6, total), "alex1770/wordle": theirs}
+    ours, peers = side_by_side(contenders, rounds)
+    report(f"The best of {count} openings in {mode.name} mode, over the peer", ours / peers, 0.5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", type=Path, help="a checkout of alex1770/wordle, with its binary")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--time", type=float, default=120, help="for the search with no opening")
+    parser.add_argument("--openings", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=1)
     given = parser.parse_args()
     peer = given.peer.absolute()
     with tempfile.TemporaryDirectory() as folder:
-        rules, tree = Path(folder, "wordle.toml"), Path(folder, "selby.tree")
-        words, guess_words = (json.dumps(str(peer / name)) for name in (SECRETS, GUESSES))
-        rules.write_text(_RULES.format(words=words, guess_words=guess_words))
-        variant = f"{rules}:wordle"
-        tree.write_text(as_tree((peer / "salet.easy.origwords.tree").read_text()))
-        expect(timed([*ARENA, "verify", tree, "-v", variant, "--json"]).json["total"], OPTIMUM)
-        print(f"Selby's tree verifies, at {OPTIMUM}.")
-        beside_the_peer(peer, variant, given.rounds)
-        if given.time:
-            searching = [*ARENA, "solve", variant, "--time", given.time, "--jobs", 1, "--json"]
-            found = timed(searching, one_core=True, weigh=True)
-            report(f"The total with no opening, in {given.time:g} s", found.json["total"], OPTIMUM)
-            report("Its peak memory in MB", found.peak_mb, 1000)
+        for mode in (NORMAL, HARD):
+            variant = write_rules(peer, mode, Path(folder))
+            check_totals(peer, mode, variant)
+            best_openings(peer, mode, variant, given.openings, given.rounds)
 
 
 if __name__ == "__main__":

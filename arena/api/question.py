@@ -1,15 +1,22 @@
-"""What `arena solve` can be asked, and which of its flags go together."""
+"""What `arena solve` was asked."""
 
+import math
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import get_args
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena.game.feedback import Code
 from arena.game.state import Game
-from arena.game.turns import legal_guess
+from arena.game.turns import history_text, legal_guess
 from arena.plugins.naming import BotSpec
-from arena.report.solution import AnyObjective
+from arena.report.solution import limits_text
+from arena.support.cores import job_count
 from arena.support.errors import InputError
-from arena.support.names import choose
+
+if TYPE_CHECKING:
+    from arena.solver.objectives.weighted import Search
 
 
 def check_time(seconds: float | None) -> None:
@@ -19,10 +26,11 @@ def check_time(seconds: float | None) -> None:
 
 @dataclass(frozen=True)
 class Question:
-    """What `arena solve` was asked, beside the position."""
+    """A position to solve, with the limits of the search and the opponents, if there are any."""
 
-    opening: Code | None
-    objective: str
+    variant: str
+    game: Game
+    openings: tuple[Code, ...]  # the guesses from which the next must be chosen, or none
     depth: int | None
     seconds: float | None
     jobs: int | None
@@ -30,31 +38,40 @@ class Question:
     maker: BotSpec | None = None
     against: BotSpec | None = None
     sandbox: bool = False
+    state: Path | None = None  # where a search that stops is saved
+    resume: bool = False
+    show: Callable[[str], None] = lambda text: None  # is given a line of progress
 
-    @property
-    def is_one_search(self) -> bool:
-        """Only such a one can be saved."""
-        return self.objective != "game" and (self.objective != "duel" or self.against is not None)
-
-    def checked(self, game: Game, resume: bool) -> "Question":
-        aim = choose(self.objective, get_args(AnyObjective), "objective")
+    def checked(self) -> "Question":
+        """Refuse what no objective can take, and spell the openings as the rules do."""
         check_time(self.seconds)
         for what, number in (("depth", self.depth), ("memory_mb", self.memory_mb)):
             if number is not None and number < 1:
                 raise InputError(f"{what} must be 1 or more, not {number}.")
         try:
-            opening = None if self.opening is None else legal_guess(game, self.opening)
+            openings = dict.fromkeys(legal_guess(self.game, each) for each in self.openings)
         except ValueError as error:
             raise InputError(f"That opening is not legal: {error}") from None
-        asked = replace(self, objective=aim, opening=opening)
-        if self.against is not None and aim != "duel":
-            raise InputError("--against names a rival in duels. Add --objective duel.")
-        if self.maker is not None and aim != "mean" and self.against is None:
-            raise InputError("--maker goes with --objective mean, or with --against.")
-        if aim == "duel" and game.history:
-            raise InputError("A duel starts at the first move. Leave --after out.")
-        if aim == "duel" and self.against is None and (opening or self.depth):
-            raise InputError("In a duel, --opening and --depth need a rival: add --against.")
-        if resume and not asked.is_one_search:
-            raise InputError(f"--objective {aim} takes many searches, and saves none to resume.")
-        return asked
+        return replace(self, openings=tuple(openings))
+
+    @property
+    def limits(self) -> tuple[str, str]:
+        """Where the strategy starts and how long it may take, as words that follow a noun."""
+        return limits_text(self.depth, history_text(self.game.history), self.openings)
+
+    def start_search(self, default_seconds: float = math.inf) -> "Search":
+        """Start the clock. Call this once the opponents have played, so that their time is free."""
+        from arena.solver.objectives.weighted import Search  # it loads numba
+
+        seconds = default_seconds if self.seconds is None else self.seconds
+        return Search(
+            self.game,
+            self.openings,
+            self.depth,
+            time.monotonic() + seconds,
+            job_count(self.jobs),
+            self.memory_mb,
+            self.show,
+            self.state,
+            self.resume,
+        )

@@ -1,30 +1,28 @@
 """`arena.solve()`."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
+from arena.api.objectives import OBJECTIVES, Solved
 from arena.api.question import Question
 from arena.game.feedback import Code
 from arena.game.games import Games
 from arena.game.rules import Rules
 from arena.game.state import Game
 from arena.game.tree_formats import write_tree
-from arena.game.turns import game_after, history_text
+from arena.game.turns import game_after
 from arena.plugins.naming import BotSpec
 from arena.report.progress import status_line
-from arena.report.solution import AnyObjective, limits_text, progress_text, verdict
-from arena.support.cores import job_count
 from arena.support.defaults import SOLVE_MEMORY_MB
 from arena.support.errors import InputError
+from arena.support.names import choose
 from arena.tournament.variants import find_variant, unnamed
 
 Start = str | Rules | Game
 Turns = Iterable[str | tuple[object, object]] | str
-Show = Callable[[str], None]
 
 _FOR_TWO_PLAYERS = ("upper_bound", "score", "best_reply", "value", "weights")
 
@@ -74,7 +72,7 @@ class Solution:
         write_tree(Path(path), self._game.rules, self._tree, [self.verdict], format)
 
     def to_json(self) -> dict[str, Any]:
-        """The keys that `arena solve --json` prints."""
+        """Return the keys that `arena solve --json` prints."""
         unasked = set(_FOR_TWO_PLAYERS) - set(self._asked)
         return {k: v for k, v in vars(self).items() if not k.startswith("_") and k not in unasked}
 
@@ -83,8 +81,8 @@ def solve(
     variant_or_game: Start,
     *,
     after: Turns = (),
-    opening: Code | None = None,
-    objective: AnyObjective = "mean",
+    opening: Code | Sequence[Code] | None = None,
+    objective: str = "mean",
     depth: int | None = None,
     time: float | None = None,
     jobs: int | None = None,
@@ -96,8 +94,8 @@ def solve(
     """Find the best strategy and prove it, as `arena solve` does. It writes nothing.
 
     `variant_or_game` is a variant's name, `Rules`, or a `Game` to go on from. `after` are more
-    turns, each `"1234=0,1"` or `("1234", (0, 1))`. `opening` fixes the next guess, and `depth` is
-    the most moves from there on.
+    turns, each `"1234=0,1"` or `("1234", (0, 1))`. `opening` fixes the next guess; given a list,
+    the best of them is found. `depth` is the most moves from there on.
 
     `objective` is the least `"mean"` or `"worst"` case, the best score in a `"duel"`, or the value
     of the `"game"` when both sides play perfectly. `maker` is a codemaker, and `against` a rival in
@@ -107,15 +105,27 @@ def solve(
     `memory_mb` for its tables.
     """
     name, game = starting_position(variant_or_game, after)
-    asked = Question(opening, objective, depth, time, jobs, memory_mb, maker, against, sandbox)
-    solution, interrupted = search(name, game, asked)
+    openings = _openings(game.rules, opening)
+    asked = Question(name, game, openings, depth, time, jobs, memory_mb, maker, against, sandbox)
+    solution, interrupted = search(objective, asked)
     if interrupted:
         raise KeyboardInterrupt
     return solution
 
 
+def _openings(rules: Rules, opening: Any) -> tuple[Code, ...]:
+    if opening is None:
+        return ()
+    if isinstance(opening, str) or not isinstance(opening, Iterable):
+        return (opening,)
+    if not (given := tuple(opening)):
+        raise InputError("opening is an empty list. Give at least one guess, or None for any.")
+    is_one_code = rules.length > 1 and all(len(str(each)) == 1 for each in given)
+    return ("".join(map(str, given)),) if is_one_code else given
+
+
 def starting_position(start: Start, after: Turns) -> tuple[str, Game]:
-    """The variant's name, and the game after these turns."""
+    """Return the variant's name, and the game after these turns."""
     if isinstance(start, str):
         name, rules, _ = find_variant(start, Path.cwd())
         game = Game(rules)
@@ -127,77 +137,40 @@ def starting_position(start: Start, after: Turns) -> tuple[str, Game]:
     return name, game_after(game, after.split() if isinstance(after, str) else after)
 
 
-def search(
-    name: str, game: Game, question: Question, state: Path | None = None, resume: bool = False
-) -> tuple[Solution, bool]:
-    """The solution, and whether Ctrl-C stopped the search. One that stops is saved to `state`."""
-    asked = question.checked(game, resume)
-    is_alone = asked.objective in ("mean", "worst") and asked.maker is None
+def search(objective: str, question: Question) -> tuple[Solution, bool]:
+    """Return the solution, and whether Ctrl-C stopped the search."""
+    objective = choose(objective, OBJECTIVES, "objective")
+    aim, asked = OBJECTIVES[objective], question.checked()
+    aim.check(asked)
+    if not aim.can_be_saved(asked):
+        if asked.resume:
+            raise InputError(
+                f"--objective {objective} takes many searches, and saves none to resume."
+            )
+        asked = replace(asked, state=None)
+    if asked.state and asked.state.exists() and not asked.resume:
+        raise InputError(f"{asked.state} holds a search that stopped. Add --resume, or delete it.")
     with status_line() as show:
-        find = _search_alone if is_alone else _search_against
-        return find(name, game, asked, state if asked.is_one_search else None, resume, show)
+        solved = aim.solve(replace(asked, show=show))
+    return _solution(asked, solved), solved.interrupted
 
 
-def _search_alone(
-    name: str, game: Game, asked: Question, state: Path | None, resume: bool, show: Show
-) -> tuple[Solution, bool]:
-    from arena.solver import schedule  # only now, since it loads LLVM
-
-    aim = cast(schedule.Objective, asked.objective)
-    found = schedule.solve(
-        game,
-        aim,
-        asked.depth,
-        asked.seconds,
-        job_count(asked.jobs),
-        asked.memory_mb,
-        state,
-        resume,
-        lambda so_far: show(progress_text(so_far, aim)),
-        asked.opening,
-    )
-    words = verdict(
-        found, aim, *limits_text(asked.depth, history_text(game.history), asked.opening)
-    )
-    solution = _solution(name, game, found.tree, found.lower_bound, found.proven, words)
-    return solution, found.interrupted
-
-
-def _search_against(
-    name: str, game: Game, asked: Question, state: Path | None, resume: bool, show: Show
-) -> tuple[Solution, bool]:
-    from arena.api.objectives import TwoPlayerSolve  # only now, since it loads LLVM
-    from arena.solver.objectives.weighted import Search
-
-    jobs = job_count(asked.jobs)
-    searches = Search(
-        game, asked.opening, asked.depth, math.inf, jobs, asked.memory_mb, show, state, resume
-    )
-    limits = "".join(limits_text(asked.depth, history_text(game.history), asked.opening))
-    meeting = TwoPlayerSolve(name, searches, asked.seconds, limits, asked.sandbox)
-    found, words, keys = meeting.solve(asked.objective, asked.maker, asked.against)
-    figures = {"lower_bound": found.lower, "upper_bound": found.upper, **keys}
-    solution = _solution(name, game, found.tree, None, found.proven, words)
-    if found.tree:
-        solution = replace(solution, **figures)
-    return replace(solution, _asked=tuple(figures)), searches.interrupted
-
-
-def _solution(
-    name: str, game: Game, tree: Games | None, lower_bound: int | None, proven: bool, words: str
-) -> Solution:
+def _solution(asked: Question, solved: Solved) -> Solution:
+    game, tree = asked.game, solved.tree
     total, size = int(tree.moves.sum()) if tree else None, len(game.candidates)
-    return Solution(
-        variant=name,
+    solution = Solution(
+        variant=asked.variant,
         total=total,
         worst=tree.width if tree else None,
         histogram=tree.histogram() if tree else [],
-        lower_bound=lower_bound,
-        proven=proven,
+        lower_bound=None,
+        proven=solved.proven,
         guess=game.rules.legal_guesses[tree.guesses.item(0)] if tree else None,
         candidates=size,
         mean=total / size if total else None,
-        verdict=words,
+        verdict=solved.verdict,
         _game=game,
         _tree=tree,
+        _asked=tuple(solved.figures),
     )
+    return replace(solution, **solved.figures)

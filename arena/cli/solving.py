@@ -2,11 +2,13 @@
 
 import json as json_module
 import re
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
+from arena.api.objectives import OBJECTIVES
 from arena.api.question import Question
 from arena.api.solving import search, starting_position
 from arena.cli import options
@@ -22,6 +24,9 @@ from arena.support.defaults import SOLVE_MEMORY_MB
 from arena.support.errors import InputError
 from arena.tournament.project import find_project
 
+ObjectiveName = StrEnum("ObjectiveName", list(OBJECTIVES))  # type: ignore[misc]
+_OBJECTIVES_HELP = "; ".join(f"{name}: {each.summary}" for name, each in OBJECTIVES.items()) + "."
+
 
 def solve(
     variant: Annotated[str | None, Argument(help="A name, 5x8, or file.toml:name.")] = None,
@@ -30,15 +35,15 @@ def solve(
     ] = None,
     after: After = None,
     opening: Annotated[
-        str | None, Option(metavar="CODE", help="Fix the first guess, or with --after the next.")
+        list[str] | None,
+        Option(
+            metavar="CODE",
+            help="Fix the first guess, or with --after the next. Repeat it to find the best.",
+        ),
     ] = None,
     objective: Annotated[
-        Literal["mean", "worst", "duel", "game"],
-        Option(
-            case_sensitive=False,
-            help="The least mean or worst case, the best in duels, or perfect play by both.",
-        ),
-    ] = "mean",
+        ObjectiveName, Option(case_sensitive=False, help=_OBJECTIVES_HELP)
+    ] = ObjectiveName["mean"],
     maker: Annotated[
         str | None, Option("--maker", "-m", metavar="MAKER", help="Face this codemaker.")
     ] = None,
@@ -65,8 +70,8 @@ def solve(
     if not named or (variant and variant_flag):
         raise InputError("Name one variant to solve, as in: arena solve mastermind")
     name, game = starting_position(named, after or ())
-    asked = Question(opening, objective, depth, time, jobs, memory_mb, maker, against, sandbox)
-    stem = " ".join(filter(None, [name, history_text(game.history), opening, maker, against]))
+    openings = tuple(opening or ())
+    stem = " ".join(filter(None, [name, history_text(game.history), *openings, maker, against]))
     state = Path(f"{out or re.sub(r'[^A-Za-z0-9-]+', '_', stem)[:200]}.search")
     if out:
         files.check_writable(out)
@@ -74,9 +79,10 @@ def solve(
             irving.check_notation_fits(game.rules)
     elif kind:
         raise InputError("--format says how to write --out. Give that a file.")
-    if asked.is_one_search and state.exists() and not resume:
-        raise InputError(f"{state} holds a search that stopped. Add --resume, or delete it.")
-    solution, interrupted = search(name, game, asked, state, resume)
+    asked = Question(
+        name, game, openings, depth, time, jobs, memory_mb, maker, against, sandbox, state, resume
+    )
+    solution, interrupted = search(objective, asked)
     if out and solution.guess:
         solution.write(out, kind)
     if json:
@@ -91,7 +97,7 @@ def solve(
                 say(f"The best tree found{against_them}, over all secrets alike:")
             print_figures(solution.histogram)
             say(f"Its {'next' if after else 'first'} guess is {solution.guess}.")
-    if asked.is_one_search and state.exists():
+    if OBJECTIVES[objective].can_be_saved(asked) and state.exists():
         say(f"The search is saved in {state}. Run this again with --resume to go on.", stderr=True)
     if interrupted:
         raise KeyboardInterrupt

@@ -20,7 +20,7 @@ FOLDER = Path(__file__).parent / "books"
 
 
 def _structure(rules: Rules) -> tuple[object, ...]:
-    """What is left of the rules when the symbols lose their names."""
+    """Return what is left of the rules when the symbols lose their names."""
     return (
         rules.length,
         len(rules.symbols),
@@ -35,7 +35,7 @@ def _structure(rules: Rules) -> tuple[object, ...]:
 
 
 def _variant_like(rules: Rules) -> str | None:
-    """The bundled variant that has a book, and is these rules in other symbols."""
+    """Return the bundled variant that has a book, and is these rules in other symbols."""
     for name in variants.BUNDLED_VARIANTS:
         has_file = (FOLDER / f"{name}.tree").is_file()
         if has_file and _structure(variants.bundled(name)) == _structure(rules):
@@ -50,13 +50,16 @@ def _path(rules: Rules, for_duels: bool = False) -> Path | None:
 
 
 def has_book(rules: Rules) -> bool:
-    """Whether a proven best strategy for these rules comes with Arena."""
+    """Return whether a proven best strategy for these rules comes with Arena."""
     return _path(rules) is not None
 
 
 @cache
 def book(rules: Rules, for_duels: bool = False) -> Games:
-    """The proven best tree for these rules. Its indices hold for any alphabet of the same size."""
+    """Return the proven best tree for these rules.
+
+    Its indices hold for any alphabet of the same size.
+    """
     path = _path(rules, for_duels)
     if path is None:
         purpose = "duels in " if for_duels else ""
@@ -65,7 +68,7 @@ def book(rules: Rules, for_duels: bool = False) -> Games:
 
 
 def other_openings(rules: Rules) -> list[Games]:
-    """For each class of opening but the book's own, the proven best tree that starts with it."""
+    """Return the proven best tree for each class of opening but the book's own."""
     path = _path(rules)
     if path is None:
         return []
@@ -74,17 +77,17 @@ def other_openings(rules: Rules) -> list[Games]:
 
 
 def book_guess(game: Game) -> Code:
-    """The move of the proven best strategy, for rules that have a book."""
+    """Return the move of the proven best strategy, for rules that have a book."""
     return next_guess(book(game.rules), game)
 
 
 def has_duel_book(rules: Rules) -> bool:
-    """Whether a strategy for duels under these rules comes with Arena."""
+    """Return whether a strategy for duels under these rules comes with Arena."""
     return _path(rules, for_duels=True) is not None
 
 
 def duel_guess(game: Game) -> Code:
-    """The move of the book for duels, for rules that have one."""
+    """Return the move of the book for duels, for rules that have one."""
     return next_guess(book(game.rules, for_duels=True), game)
 
 
@@ -101,12 +104,12 @@ def _weight_by_class(rules: Rules) -> dict[int, int] | None:
 
 
 def has_hardest_weights(rules: Rules) -> bool:
-    """Whether Arena knows how a perfect codemaker picks under these rules."""
+    """Return whether Arena knows how a perfect codemaker picks under these rules."""
     return _weight_by_class(rules) is not None
 
 
 def hardest_weights(rules: Rules) -> dict[Code, int]:
-    """How often a perfect codemaker picks each secret, for rules where that is known."""
+    """Return how often a perfect codemaker picks each secret, for rules where that is known."""
     weights = _weight_by_class(rules)
     if weights is None:
         raise ValueError(f"No perfect codemaker is known for {rules.describe()}.")
@@ -115,6 +118,6 @@ def hardest_weights(rules: Rules) -> dict[Code, int]:
 
 
 def optimal_mean(rules: Rules) -> float | None:
-    """The proven least mean, if there is a book."""
+    """Return the proven least mean, if there is a book."""
     path = _path(rules)
     return sum(len(game) for _, game in read_lines(path)) / rules.secret_count if path else None

@@ -34,7 +34,7 @@ class BuiltinRule(FeedbackRule):
 
     @abstractmethod
     def _keys(self, hidden: Digits, guessed: Digits) -> Indices:
-        """Both have a row for each place."""
+        """Return the keys for hidden and guessed codes, which have a row for each place."""
 
 
 class PegRule(BuiltinRule):

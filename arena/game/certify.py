@@ -19,7 +19,7 @@ class Fork(NamedTuple):
 
 
 def contradictory(rules: Rules, games: Games, rows: Rows, move: int) -> NDArray[np.bool_]:
-    """For each of these games, whether that move could not be the secret, given earlier answers."""
+    """Return, for each of these games, whether earlier answers had ruled out that guess."""
     guesses = games.guesses[rows, move]
     found = np.zeros(len(rows), bool)
     for earlier in range(move):
@@ -39,7 +39,7 @@ def forbidden(rules: Rules, games: Games, rows: Rows, move: int) -> NDArray[np.b
 
 
 def misreported(rules: Rules, games: Games) -> Rows:
-    """The games that hold an illegal move, or whose guesses don't bear out their outcome."""
+    """Return the games that hold an illegal move, or whose guesses don't bear out their outcome."""
     made = games.guesses != NOT_PLAYED
     wrong = ((games.guesses < NOT_PLAYED) | (games.guesses >= rules.guess_count)).any(axis=1)
     wrong |= (made[:, 1:] & ~made[:, :-1]).any(axis=1)
@@ -55,7 +55,7 @@ def misreported(rules: Rules, games: Games) -> Rows:
 
 
 def first_fork(rules: Rules, games: Games) -> Fork | None:
-    """Where the games stop being one decision tree, if they do."""
+    """Return where the games stop being one decision tree, if they do."""
     leaders = np.empty(len(games), np.intp)
     for move, rows, nodes in games.positions(rules):
         leaders[nodes[::-1]] = rows[::-1]
@@ -67,5 +67,5 @@ def first_fork(rules: Rules, games: Games) -> Fork | None:
 
 
 def certified(rules: Rules, games: Games) -> bool:
-    """Whether the games are legal and form one tree, so that knowing the secret can't help."""
+    """Return whether the games are legal and form one tree, in which no secret can leak."""
     return not len(misreported(rules, games)) and first_fork(rules, games) is None

@@ -19,7 +19,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def all_digits(length: int, symbols: int, repeats: bool) -> Digits:
-    """Every code of a shape, in order."""
+    """Return every code of a shape, in order."""
     digits = np.zeros((1, 0), np.uint8)
     for _ in range(length):
         allowed = np.ones((len(digits), symbols), bool)
@@ -31,7 +31,7 @@ def all_digits(length: int, symbols: int, repeats: bool) -> Digits:
 
 
 def digits_of(codes: Sequence[Code], symbols: str, length: int) -> Digits:
-    """Codes as digits. A foreign symbol, or a code of another length, gives digits out of range."""
+    """Return codes as digits. A foreign symbol or a wrong length gives digits out of range."""
     text = "".join(code if len(code) == length else " " * length for code in codes)
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
     beyond = max(map(ord, symbols)) + 1
@@ -65,7 +65,7 @@ class CodeTable:
         return self.text[index * self.length : (index + 1) * self.length]
 
     def index(self, code: Code) -> int:
-        """The index of one code, or NOT_FOUND."""
+        """Return the index of one code, or NOT_FOUND."""
         if len(code) != self.length:
             return NOT_FOUND
         if code not in self._seen:
@@ -77,7 +77,7 @@ class CodeTable:
         return self._seen[code]
 
     def find(self, codes: Sequence[Code]) -> Indices:
-        """The index of each code, or NOT_FOUND."""
+        """Return the index of each code, or NOT_FOUND."""
         return self.find_digits(digits_of(codes, self.symbols, self.length))
 
     def find_digits(self, digits: Digits) -> Indices:

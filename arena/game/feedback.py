@@ -59,10 +59,10 @@ def _as_tuples(value: Any) -> Any:
 
 
 def plain(answer: Answer) -> Answer:
-    """With a Feedback as a bare tuple."""
+    """Return the answer, with a Feedback turned into a bare tuple."""
     return tuple(answer) if isinstance(answer, tuple) else answer
 
 
 def answer_text(answer: Answer, separator: str = ",") -> str:
-    """`0,1`, `YYGGB` or `4`."""
+    """Return an answer as text, such as `0,1`, `YYGGB` or `4`."""
     return separator.join(map(str, answer)) if isinstance(answer, tuple) else str(answer)

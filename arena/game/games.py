@@ -71,7 +71,7 @@ class Games:
 
     @classmethod
     def concatenated(cls, parts: Sequence[Self]) -> Self:
-        """The games of all parts, one part after another."""
+        """Return the games of all parts, one part after another."""
         width = max(part.width for part in parts)
         for part in parts:
             part.widen(width)
@@ -85,7 +85,7 @@ class Games:
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        """The games of all parts, in the order of their trials and then of their secrets."""
+        """Return the games of all parts, in the order of their trials and then of their secrets."""
         whole = cls.concatenated(parts)
         return whole.take(np.argsort(whole.ids, kind="stable"))
 
@@ -112,7 +112,7 @@ class Games:
         return self.made + self.wasted
 
     def histogram(self) -> list[int]:
-        """How many games took 1, 2, 3... moves."""
+        """Return how many games took 1, 2, 3... moves."""
         return list(np.bincount(self.moves)[1:].tolist())
 
     def rows(self, outcome: Outcome) -> Rows:
@@ -129,7 +129,7 @@ class Games:
             self.guesses = np.pad(self.guesses, padding, constant_values=NOT_PLAYED)
 
     def codes(self, rules: Rules, row: int) -> list[Code]:
-        """The guesses of one game."""
+        """Return the guesses of one game."""
         code = rules.legal_guesses.table.code
         return [code(guess) for guess in self.guesses[row].tolist() if guess != NOT_PLAYED]
 
@@ -138,11 +138,11 @@ class Games:
         return scored(rules, secret, self.codes(rules, row))
 
     def keys(self, rules: Rules, rows: Rows, move: int) -> Indices:
-        """The referee's answer to one move of these games."""
+        """Return the referee's answer to one move of these games."""
         return rules.keys(self.secrets[rows], self.guesses[rows, move])
 
     def same_as(self, other: Self) -> bool:
-        """Whether both hold the same guesses for the same secrets."""
+        """Return whether both hold the same guesses for the same secrets."""
         width = max(self.width, other.width)
         self.widen(width)
         other.widen(width)
@@ -161,7 +161,7 @@ class Games:
         return numbers
 
     def positions(self, rules: Rules) -> Iterator[tuple[int, Rows, Rows]]:
-        """For each move: the games that made it, and a number for the answers each had had."""
+        """Yield, for each move, the games that made it and a number for each one's position."""
         rows = np.arange(len(self))
         nodes = np.zeros(len(self), np.intp)
         for move in range(self.width):

@@ -30,7 +30,7 @@ _LEAST_FOR_LABEL = 16
 
 
 def _answers(rules: Rules, with_impossible: bool = False) -> list[Feedback]:
-    """In the notation's order, with the win last."""
+    """Return the answers in the notation's order, with the win last."""
     rule = rules.rule
     # Under cows-anywhere, all bulls but one and a cow can occur.
     most_cows = rule.most_cows if isinstance(rule, BullsCows) else rules.length
@@ -44,7 +44,7 @@ def _answers(rules: Rules, with_impossible: bool = False) -> list[Feedback]:
 
 
 def irving_games(text: str, start: Game, most_moves: int) -> Iterator[tuple[int, list[Code]]]:
-    """Each game that a text describes, with the line of its last written move."""
+    """Yield each game that a text describes, with the line of its last written move."""
     _check_rule(start.rules)
     root, labels = parse(text)
     waiting = [(root, start)]
@@ -82,7 +82,7 @@ def _guess_of(plan: Bracket, game: Game) -> Code:
 
 
 def _branches(plan: Bracket, game: Game, guess: Code) -> Iterator[tuple[Situation, Game]]:
-    """The situation that a plan gives for each answer that can occur, the win aside."""
+    """Return the situation that a plan gives for each answer that can occur, the win aside."""
     rules, line, parts = game.rules, plan.guess.line, by_answer(game, guess)
     if plan.slots is None:
         slots = {answer: Situation(len(p.candidates), line, None) for answer, p in parts.items()}
@@ -125,7 +125,7 @@ def check_notation_fits(rules: Rules) -> None:
 
 
 def irving_text(rules: Rules, tree: Games) -> str:
-    """A certified tree, with a label for each large situation after the first guess."""
+    """Return a certified tree, with a label for each large situation after the first guess."""
     check_notation_fits(rules)
     root, *rest = decisions(rules, tree)
     plans: dict[Decision, str] = {}

@@ -40,7 +40,7 @@ class Situation:
 
 
 def is_irving(text: str) -> bool:
-    """Whether a text starts as this notation does."""
+    """Return whether a text starts as this notation does."""
     return _START.match(text) is not None
 
 
@@ -94,7 +94,7 @@ class _Parser:
 
 
 def parse(text: str) -> tuple[Situation, dict[str, Bracket]]:
-    """The first situation, and the plan of each label."""
+    """Return the first situation, and the plan of each label."""
     try:
         return _Parser(text).whole()
     except RecursionError:

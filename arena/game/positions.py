@@ -19,7 +19,7 @@ class Position(NamedTuple):
     secrets: Indices  # into the rules' secrets, in order
 
     def after(self, guess: int, secrets: Indices) -> "Position":
-        """One move on. A repeated guess tells nothing, and is left out."""
+        """Return the position one move on. A repeated guess tells nothing, and is left out."""
         return Position(self.played if guess in self.played else (*self.played, guess), secrets)
 
 
@@ -30,7 +30,10 @@ def position_of(game: Game) -> Position:
 
 
 def by_answer(game: Game, guess: Code) -> dict[Answer, Game]:
-    """The game after each answer that a legal guess can get, the win aside. It needs no kernel."""
+    """Return the game after each answer that a legal guess can get, the win aside.
+
+    It needs no kernel.
+    """
     rules, table, secrets = game.rules, game.candidates.table, game.candidates.indices
     secrets = secrets[secrets != table.index(guess)]
     keys = rules.keys(secrets, rules.legal_guesses.table.index(guess))
@@ -43,7 +46,7 @@ def by_answer(game: Game, guess: Code) -> dict[Answer, Game]:
 
 
 def whole_games(game: Game, tree: Games) -> Games:
-    """A tree that starts in a game's position, with the moves that led there put in front."""
+    """Return a tree that starts in a game's position, with the moves before it in front."""
     played = game.rules.legal_guesses.table.find([turn.guess for turn in game.history])
     guesses = np.hstack([np.tile(played, (len(tree), 1)), tree.guesses])
     return Games(tree.secrets, guesses, tree.outcomes)
@@ -69,13 +72,16 @@ class Decision:
         return self.size > sum(child.size for child in self.children)
 
     def answer(self, rules: Rules) -> Answer:
-        """The answer to its parent's guess that leads here."""
+        """Return the answer to its parent's guess that leads here."""
         assert self.parent, "nothing leads to the root"
         secret = rules.secrets[self.position.secrets.item(0)]
         return rules.score(secret, rules.legal_guesses[self.parent.guess])
 
     def history(self, rules: Rules) -> tuple[Turn, ...]:
-        """The turns that lead here from the tree's root. Those above are kept for its siblings."""
+        """Return the turns that lead here from the tree's root.
+
+        Those above are kept for its siblings.
+        """
         unknown, above = [], self
         while above.parent and not above._history:
             unknown.append((above, above.parent))
@@ -87,7 +93,7 @@ class Decision:
 
 
 def decisions(rules: Rules, tree: Games) -> list[Decision]:
-    """Every decision of a certified tree whose games are in order, move by move from the root."""
+    """Return every decision of a certified tree whose games are in order, move by move."""
     found: list[Decision] = []
     moves = tree.moves
     latest = np.zeros(len(tree), np.intp)  # for each game, its last decision's place in `found`

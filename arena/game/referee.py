@@ -18,7 +18,7 @@ from arena.support.text import count, quoted, shorten
 
 
 def as_code(rules: Rules, guess: object) -> Code:
-    """The text that a bot or a person meant, legal or not. TypeError if it can't be a code."""
+    """Return the text that a bot or a person meant, legal or not, or raise TypeError."""
     if isinstance(guess, str):
         return _in_the_alphabets_case(rules, guess)
     numeric = rules.symbols.isascii() and rules.symbols.isdigit()
@@ -48,7 +48,7 @@ def _in_the_alphabets_case(rules: Rules, text: str) -> str:
 
 
 def flaw(rules: Rules, code: Code, as_secret: bool = False) -> str | None:
-    """The kind of rule that a code breaks: `length`, `symbol`, `word`, `repeat` or `zero`."""
+    """Return the rule that a code breaks: `length`, `symbol`, `word`, `repeat` or `zero`."""
     if len(code) != rules.length:
         return "length"
     if any(symbol not in rules.symbols for symbol in code):
@@ -70,7 +70,7 @@ def scored(rules: Rules, secret: Code, guesses: Iterable[Code]) -> list[Turn]:
 
 
 def contradicted(rules: Rules, history: Iterable[Turn], guess: Code) -> Turn | None:
-    """The first turn whose answer shows that the guess is not the secret."""
+    """Return the first turn whose answer shows that the guess is not the secret."""
     if isinstance(rules.rule, TableRule) and not rules.rule.covers(guess):
         return None  # it is no secret, and the rule has no answers for it
     return next((t for t in history if rules.score(guess, t.guess) != t.feedback), None)
@@ -134,7 +134,7 @@ def objection(rules: Rules, history: Iterable[Turn], guess: Code) -> str | None:
 
 
 def as_secret(rules: Rules, text: str) -> Code:
-    """A secret that a person typed."""
+    """Return a secret that a person typed."""
     code = as_code(rules, text.strip())
     if kind := flaw(rules, code, as_secret=True):
         if kind == "word" and rules.guess_list and code in rules.guess_list.words:
@@ -158,7 +158,7 @@ def _explain(rules: Rules, code: Code, kind: str) -> str:
 
 
 def _legal_elsewhere(rules: Rules, guess: Code) -> str | None:
-    """A bundled variant that allows the guess: the bot may have been written for that one."""
+    """Return a bundled variant that allows the guess, for which the bot may be meant."""
     as_long = (
         name
         for name, its in variants.BUNDLED_VARIANTS.items()

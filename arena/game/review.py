@@ -17,7 +17,7 @@ class Step(NamedTuple):
 
 
 def review(rules: Rules, turns: Sequence[Turn], secret: Code | None = None) -> Iterator[Step]:
-    """The secret tells the win, since under some rules its answer doesn't."""
+    """Yield what each turn achieved. Under some rules only the secret can tell the win."""
     candidates = rules.secrets
     for move, turn in enumerate(turns):
         before, candidates = len(candidates), narrowed(rules, candidates, turn)

@@ -205,7 +205,7 @@ class Rules:
         return Space(hidden.table, self.legal_guesses.table)
 
     def keys(self, secrets: Indices, guesses: Indices | int) -> Indices:
-        """The key of each secret's answer to the legal guess in its row, or to a single one."""
+        """Return the key of each secret's answer to the legal guess in its row, or to just one."""
         hidden = self.winning_guesses[secrets] if self.scores_every_guess else secrets
         return self.rule.keys(self.space, hidden, guesses)
 
@@ -215,13 +215,13 @@ class Rules:
         return self.rule.keys(self.space, codes, guesses)
 
     def score(self, secret: Code, guess: Code) -> Answer:
-        """The answer to a guess."""
+        """Return the answer to a guess."""
         if not len(secret) == len(guess) == self.length:
             raise ValueError(f"{secret!r} and {guess!r} must both have {self.length} symbols")
         return self.rule.score(secret, guess)
 
     def describe(self) -> str:
-        """The rules in a line of English."""
+        """Return the rules in a line of English."""
         distinct = "" if self.repeats else " distinct"
         if self.word_list:
             parts = [f"words of {self.length}{distinct} letters"]
@@ -241,7 +241,7 @@ class Rules:
         return ", ".join(parts + [text for text, applies in options.items() if applies])
 
     def settings(self) -> dict[str, Any]:
-        """The rules as plain data, with the words themselves, and the feedback rule by its name."""
+        """Return the rules as plain data, with the words themselves and the feedback's name."""
         words = list(self.word_list.words) if self.word_list else None
         data = {name: getattr(self, name) for name in _DEFINING}
         data |= {"feedback": self.rule.name, "words": words}
@@ -253,21 +253,21 @@ class Rules:
         return data
 
     def to_json(self) -> dict[str, Any]:
-        """All that defines the game: the settings, and every answer of a feedback function."""
+        """Return all that defines the game: the settings, and a feedback function's answers."""
         if isinstance(self.rule, TableRule):
             return self.settings() | {"answer_table": self.rule.to_json()}
         return self.settings()
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """The rules that `to_json` gave this data for."""
+        """Return the rules that `to_json` gave this data for."""
         fields = dict(data)
         if table := fields.pop("answer_table", None):
             fields["feedback"] = TableRule.from_json(fields.get("feedback"), table)
         return cls(**fields)
 
     def identity(self) -> dict[str, Any]:
-        """Like `to_json`, with digests in place of the words and the answers."""
+        """Return what `to_json` does, with digests in place of the words and the answers."""
         data = self.settings()
         for name in ("words", "guess_words"):
             if words := data.get(name):

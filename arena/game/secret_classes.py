@@ -7,7 +7,7 @@ from arena.game.rules import Rules
 
 
 def secret_classes(rules: Rules) -> NDArray[np.intp]:
-    """A number for each secret: the same for those that a symmetry of the rules maps together.
+    """Return a number for each secret: the same for those that are alike by symmetry.
 
     Such secrets repeat their symbols alike. Where one symbol may not lead, they also have as many
     of that one, and of the one that does lead.

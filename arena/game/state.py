@@ -11,14 +11,13 @@ from arena.game.rules import Rules
 
 
 def narrowed(rules: Rules, codes: CodeList, turn: Turn) -> CodeList:
-    """Those of the secrets, or under `consistent_only` of the legal guesses, that fit a turn.
+    """Return those of the secrets that fit a turn.
 
     Where others give the answer that the guess gives to itself, as anagrams do under `common`, the
     turn is taken for a miss.
     """
     guess = rules.legal_guesses.table.index(turn.guess)
-    keys_of = rules.keys if codes.table is rules.secrets.table else rules.supposed_keys
-    fitting = codes.indices[keys_of(codes.indices, guess) == rules.rule.key_of(turn.feedback)]
+    fitting = codes.indices[rules.keys(codes.indices, guess) == rules.rule.key_of(turn.feedback)]
     if len(fitting) > 1:
         fitting = fitting[fitting != codes.table.index(turn.guess)]
     return CodeList(codes.table, read_only(fitting))
@@ -71,7 +70,7 @@ class Game:
             )
 
     def after(self, turn: Turn, candidates: CodeList) -> "Game":
-        """The game one turn on, for callers that have already worked out its candidates."""
+        """Return the game one turn on, for callers that have already worked out its candidates."""
         later = Game(self.rules, seed=self._seed)
         later._history, later._candidates = (*self.history, turn), candidates
         return later

@@ -30,7 +30,7 @@ def write_tree(
 
 
 def format_of(path: Path) -> str:
-    """The format that a file's ending asks for. An unknown ending means `tree`."""
+    """Return the format that a file's ending asks for. An unknown ending means `tree`."""
     return _ENDINGS.get(path.suffix.lower(), "tree")
 
 

@@ -60,7 +60,7 @@ def _keys(rules: Rules, secrets: Indices, guesses: Indices) -> Indices:
 def _answered(
     rules: Rules, pool: Indices, owners: Rows, asked: Rows, turns: Rows
 ) -> tuple[Indices, Rows]:
-    """The pool one move on, with each secret's place among `turns`.
+    """Return the pool one move on, with each secret's place among `turns`.
 
     Each round puts one more of a node's guesses to its secrets. A decision tree needs one round.
     """

@@ -42,7 +42,7 @@ def bundled(name: str) -> Rules:
 
 
 def shape(name: str) -> Rules | None:
-    """The rules of a shape, or None if the name is not one."""
+    """Return the rules of a shape, or None if the name is not one."""
     parts = _SHAPE.fullmatch(fold(name))
     if not parts:
         return None

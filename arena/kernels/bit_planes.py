@@ -56,7 +56,7 @@ def new_counter(length: int, kind: int) -> Counter:
 
 
 def _aligned_zeros(*shape: int) -> Bytes:
-    """No vector straddles two cache lines."""
+    """Return zeros in which no vector straddles two cache lines."""
     spare = np.zeros(math.prod(shape) + _CACHE_LINE, np.uint8)
     start = -spare.ctypes.data % _CACHE_LINE
     return spare[start : start - _CACHE_LINE].reshape(shape)
@@ -131,7 +131,7 @@ def _mark(secret: Bytes, slab: Bytes, kind: int, marks: Bytes, column: int) -> N
 
 @inlined
 def _add_two(digit: Bytes, one: Lanes, other: Lanes) -> Lanes:
-    """A full adder: add two planes to a digit, and return the carry."""
+    """Add two planes to a digit, as a full adder does, and return the carry."""
     before, differ = load(digit), one ^ other
     store(digit, before ^ differ)
     return one & other | before & differ
@@ -153,7 +153,7 @@ def _add_four(digits: Bytes, first: Bytes, second: Bytes, at: int) -> Lanes:
 
 @inlined
 def _transpose(rows: Bytes) -> None:
-    """In each lane, bit j of row k changes places with bit k of row j: digits become numbers."""
+    """Turn digits into numbers: in each lane, swap bit j of row k with bit k of row j."""
     for step, mask in ((1, 0x55), (2, 0x33), (4, 0x0F)):
         for pair in range(4):
             upper = pair + (pair & -step)

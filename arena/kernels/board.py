@@ -51,34 +51,34 @@ class Board(ABC):
 
     @abstractmethod
     def answer_list(self) -> Sequence[Answer]:
-        """The answer that each number of `answer_table` stands for."""
+        """Return the answer that each number of `answer_table` stands for."""
 
     @abstractmethod
     def answer_table(self) -> NDArray[Any]:
-        """The number of the answer to every legal guess, in rows, from every secret."""
+        """Return the number of the answer to every legal guess, in rows, from every secret."""
 
     @abstractmethod
     def batch(self, guesses: Indices) -> Batch: ...
 
     @abstractmethod
     def answers(self, candidates: Indices, guess: int) -> NDArray[Any]:
-        """Each candidate's answer to one guess."""
+        """Return each candidate's answer to one guess."""
 
     @abstractmethod
     def separating_candidate(self, candidates: Indices) -> int:
-        """The position of the first candidate to which all answer differently, or -1."""
+        """Return the position of the first candidate to which all answer differently, or -1."""
 
     @abstractmethod
     def partitions(
         self, candidates: Indices, batches: Sequence[Batch], distinct: bool, stop_at_complete: bool
     ) -> Iterator[tuple[Indices, Sizes]]:
-        """Guesses and their part sizes, in chunks. Each chunk of sizes is overwritten by the next.
+        """Yield guesses and their part sizes, in chunks. Each chunk overwrites the one before.
 
         If `distinct`, only the first guess to give each different set of sizes is among them.
         """
 
     def cheapest(self, candidates: Indices, batches: Sequence[Batch], by_size: Scores) -> int:
-        """The first guess of least cost, as `cheapest.weigh` defines it."""
+        """Return the first guess of least cost, as `cheapest.weigh` defines it."""
         raise NotImplementedError
 
     def symmetries(
@@ -100,7 +100,7 @@ class Board(ABC):
         return group[:count], swaps
 
     def classes(self, symmetries: Symmetries, among: Indices | None = None) -> Batch:
-        """The first guess of each symmetry class, out of `among` or of all legal guesses."""
+        """Return the first guess of each symmetry class, out of `among` or of all legal guesses."""
         group, swaps = symmetries
         if among is None:
             shared = self._under_swaps(swaps)
@@ -112,7 +112,7 @@ class Board(ABC):
         return self.batch(kept[:count])
 
     def _under_swaps(self, swaps: symmetry.Swaps) -> Batch:
-        """The classes under swaps of symbols alone, which many positions share."""
+        """Return the classes under swaps of symbols alone, which many positions share."""
         known = self._swap_classes
         if (batch := known.get(swaps.tobytes())) is None:
             if self._remembered_bytes > _REMEMBERED_BYTES:
@@ -125,13 +125,13 @@ class Board(ABC):
 
 
 def new_seen(count: int, batches: Sequence[Batch], distinct: bool) -> tuple[int, partitions.Hashes]:
-    """The most guesses that will be kept, and an empty set with room for their hashes."""
+    """Return the most guesses that will be kept, and an empty set with room for their hashes."""
     most = sum(len(batch.guesses) for batch in batches)
     most = min(most, _most_splits(count)) if distinct else most
     return most, np.zeros(2 << most.bit_length() if distinct else 0, np.uint64)
 
 
 def _most_splits(count: int) -> int:
-    """No number has more partitions than Hardy and Ramanujan's estimate. Past 200 it is vast."""
+    """Return Hardy and Ramanujan's estimate of the partitions of a number, which is never low."""
     count = min(count, 200)
     return math.ceil(math.exp(math.pi * math.sqrt(2 * count / 3)) / (4 * count * math.sqrt(3)))

@@ -39,7 +39,7 @@ class Leaders(NamedTuple):
 
 @inlined
 def _with_smaller_parts(sizes: Bytes, row: int, largest: float) -> Lanes:
-    """1 for each guess of a row whose parts are all smaller than `largest`."""
+    """Return 1 for each guess of a row whose parts are all smaller than `largest`."""
     too_many = lanes(0, np.uint8)
     for answer in range(len(sizes)):
         too_many |= excess(load(sizes[answer, row]), int(min(largest, 256.0)) - 1)
@@ -48,7 +48,7 @@ def _with_smaller_parts(sizes: Bytes, row: int, largest: float) -> Lanes:
 
 @inlined
 def _maybe_cheaper(sizes: Bytes, row: int, by_size: Floats, room: float) -> Lanes:
-    """0 for each guess of a row whose terms in t add up to `room` or more."""
+    """Return 0 for each guess of a row whose terms in t add up to `room` or more."""
     open_ = lanes(1, np.uint8)
     if room == np.inf:
         return open_

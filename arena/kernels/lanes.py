@@ -15,7 +15,7 @@ Lanes = Any  # what annotations call a vector
 
 
 def load(row: NDArray[Any]) -> Lanes:
-    """The first LANES items of an array."""
+    """Return the first LANES items of an array."""
     raise NotImplementedError
 
 
@@ -25,20 +25,20 @@ def store(row: NDArray[Any], value: Lanes) -> None:
 
 
 def lanes(value: Lanes, dtype: type) -> Lanes:
-    """A number in every lane, or a vector at a new width, as in `lanes(0, np.uint16)`."""
+    """Return a number in every lane, or a vector at a new width, as in `lanes(0, np.uint16)`."""
     raise NotImplementedError
 
 
 def excess(value: Lanes, limit: Lanes) -> Lanes:
-    """How far each lane is above a limit, or 0."""
+    """Return how far each lane is above a limit, or 0."""
     raise NotImplementedError
 
 
 def bit_count(value: Lanes) -> Lanes:
-    """How many bits are set in each lane."""
+    """Return how many bits are set in each lane."""
     raise NotImplementedError
 
 
 def highest(value: Lanes) -> int:
-    """The number in the lane that holds the highest."""
+    """Return the number in the lane that holds the highest."""
     raise NotImplementedError

@@ -186,7 +186,7 @@ def sum_by_size(table: NDArray[np.float64], by_answer: Sizes, sums: NDArray[np.f
 def separating_candidate(
     secrets: Bytes, candidates: Indices, kind: int, last_given_by: Indices
 ) -> int:
-    """The position of the first candidate to which all candidates answer differently, or -1."""
+    """Return the position of the first candidate to which all answer differently, or -1."""
     length = secrets.shape[1] >> 1
     for answer in range(len(last_given_by)):
         last_given_by[answer] = -1

@@ -32,12 +32,12 @@ KINDS = {"bulls-cows": BULLS_COWS, "cows-present": COWS_PRESENT, "bulls-only": B
 
 
 def answer_count(length: int, kind: int) -> int:
-    """How many numbers the answers take. Some, such as one cow and no miss, never occur."""
+    """Return how many numbers the answers take. Some, such as one cow and no miss, never occur."""
     return ((length + 1) * (length + 2) // 2, 2 * length + 1, length + 1)[kind]
 
 
 def answer_list(length: int, kind: int) -> list[Feedback]:
-    """The answer that each number stands for."""
+    """Return the answer that each number stands for."""
     counts = range(length + 1)
     if kind == BULLS_COWS:
         return [Feedback(b, matches - b) for matches in counts for b in range(matches + 1)]
@@ -75,7 +75,7 @@ def _fill_blocks(codes: Digits, guesses: Indices, blocks: Bytes) -> None:
 
 @inlined
 def score_block(secret: Bytes, block: Bytes, kind: int) -> Lanes:
-    """The secret's answer to each guess of a block."""
+    """Return the secret's answer to each guess of a block."""
     length = len(secret) >> 1
     bulls = matches = lanes(0, np.uint8)
     for place in range(length):
@@ -92,7 +92,7 @@ def score_block(secret: Bytes, block: Bytes, kind: int) -> Lanes:
 
 @inlined
 def score_pair(secret: Bytes, guess: Digits, kind: int) -> int:
-    """The secret's answer to a single guess."""
+    """Return the secret's answer to a single guess."""
     length = len(guess)
     bulls = matches = 0
     for place in range(length):

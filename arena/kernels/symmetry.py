@@ -31,7 +31,7 @@ _LONGEST_WITH_ALL_PERMUTATIONS = 6
 
 
 def opening_group(rules: Rules) -> Group:
-    """The symmetries of the rules, before any guess."""
+    """Return the symmetries of the rules, before any guess."""
     length, places = rules.length, range(rules.length)
     images = [FREE] * len(rules.symbols)
     # An answer for each place would be reordered too, and so leave other candidates.
@@ -49,7 +49,7 @@ def opening_group(rules: Rules) -> Group:
 
 
 def swap_policy(rules: Rules) -> int:
-    """Which swaps of symbols keep every legal guess legal."""
+    """Return which swaps of symbols keep every legal guess legal."""
     if not rules.has_symmetry:
         return NO_SWAPS
     if rules.consistent_only:
@@ -120,7 +120,7 @@ def find_swaps(
 
 @inlined
 def _maps_earlier(code: Digits, symmetry: Group, swaps: Swaps) -> bool:
-    """Whether the symmetry, followed by the best swaps, turns the code into an earlier one."""
+    """Return whether the symmetry and then the best swaps turn the code into an earlier one."""
     length = len(code)
     for place in range(length):
         source = code[symmetry[place]]
@@ -143,7 +143,7 @@ def _maps_earlier(code: Digits, symmetry: Group, swaps: Swaps) -> bool:
 
 @inlined
 def is_first(code: Digits, group: Group, swaps: Swaps) -> bool:
-    """Whether a guess is the one to keep of its class."""
+    """Return whether a guess is the one to keep of its class."""
     for row in range(len(group)):  # noqa: SIM110 (numba has no generator expressions)
         if _maps_earlier(code, group[row], swaps):
             return False

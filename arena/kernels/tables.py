@@ -36,7 +36,7 @@ def look_up(table: Bytes, high: int, row: int, guess: int) -> int:
 
 @inlined
 def _tiles(secret: Digits, block: Bytes) -> Lanes:
-    """The answer in base 3, with 2 for green and 1 for yellow."""
+    """Return the answer in base 3, with 2 for green and 1 for yellow."""
     number = lanes(0, np.uint16)
     for place in range(len(secret)):
         symbol = load(block[place])
@@ -114,7 +114,7 @@ def _sizes_of_one(
 
 @inlined
 def _tally_many(table: Bytes, high: int, rows: Indices, guesses: Indices, tallies: Tallies) -> None:
-    """A tally for each guess. It reads the table along its rows, which many candidates need."""
+    """Tally the answers to several guesses, along the table's rows, as many candidates need."""
     for row in rows:
         for at in range(len(guesses)):
             tallies[at, np.uint32(look_up(table, high, row, guesses[at]))] += 1
@@ -132,7 +132,7 @@ def _sizes_from(tally: Tallies, sizes: Counters) -> int:
 
 @inlined
 def _hash(sizes: Counters) -> np.uint64:
-    """A sum, which ignores their order."""
+    """Hash the sizes as a sum, which ignores their order."""
     digest = np.uint64(0)
     for size in sizes:
         bits = np.uint64(size) * np.uint64(0x9E3779B97F4A7C15)
@@ -155,7 +155,7 @@ def new_partitions(
     kept_guesses: Indices,
     kept_sizes: Sizes,
 ) -> tuple[int, int]:
-    """As `partitions.new_partitions`, but into sizes that are all zero.
+    """Do as `partitions.new_partitions` does, but into sizes that are all zero.
 
     `tallies` is all zero between calls. It has one row, or AT_A_TIME to count that many together.
     """

@@ -41,7 +41,7 @@ class VectorBoard(Board):
         return scoring.answer_list(self.rules.length, self.kind)
 
     def answer_table(self) -> scoring.Bytes:
-        """The number of the answer to every legal guess, in rows, from every secret."""
+        """Return the number of the answer to every legal guess, in rows, from every secret."""
         secrets = self.rules.secrets
         blocks = scoring.blocks_of(secrets.table.digits, secrets.indices, len(self.rules.symbols))
         table = np.empty((len(self.codes), len(secrets)), np.uint8)

@@ -40,7 +40,7 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
 
 
 def _as_vector(context: Any, builder: Any, value: Any, given: Any, bits: int) -> Any:
-    """A number, or a vector of another width, as a vector of this width."""
+    """Return a number, or a vector of another width, as a vector of this width."""
     if isinstance(given, _LanesType):
         if given.bits == bits:
             return value

@@ -11,7 +11,7 @@ from arena.kernels.symmetry import FREE
 
 
 def keeping_weights(board: Board, weights: NDArray[np.int64]) -> Board:
-    """The board with a group that keeps these weights, one for each legal guess.
+    """Return the board with a group that keeps these weights, one for each legal guess.
 
     It holds the orders of places that keep them, and frees the largest set of symbols of which
     any two can be swapped. Sound because whatever is made of those keeps the weights too. Swapping

@@ -12,7 +12,7 @@ NO_LIMIT = 1 << 24  # more moves than any rules have secrets
 
 @inlined
 def by_counting(secrets: int, parts: int, branching: int, moves_left: int) -> int:
-    """A bound for secrets that are spread over `parts` parts.
+    """Return a bound for secrets that are spread over `parts` parts.
 
     Sound because each guess finds at most one secret: the next move finds at most `parts` of
     them, the move after `parts * branching`, and so on, and each move is paid by all not yet found.
@@ -30,7 +30,7 @@ def by_counting(secrets: int, parts: int, branching: int, moves_left: int) -> in
 
 @inlined
 def after_guess(secrets: int, can_win: int, parts: int, branching: int, moves_left: int) -> int:
-    """A bound for a guess that leaves `parts` parts, the win aside.
+    """Return a bound for a guess that leaves `parts` parts, the win aside.
 
     Sound because every secret pays for the guess, and counting bounds those that it doesn't find.
     """
@@ -40,7 +40,7 @@ def after_guess(secrets: int, can_win: int, parts: int, branching: int, moves_le
 
 @inlined
 def for_any_guess(secrets: int, candidate_parts: int, branching: int, moves_left: int) -> int:
-    """A bound for a set whose best candidate leaves `candidate_parts`.
+    """Return a bound for a set whose best candidate leaves `candidate_parts`.
 
     Sound because a guess either is a candidate or isn't, and more parts never raise `after_guess`.
     """

@@ -20,7 +20,7 @@ MAX_FILE_MB = 16_000
 
 
 def _subject(goal: Goal) -> object:
-    """The rules, and with them any costs, so that no release takes those for plain totals."""
+    """Return the rules with any costs, so that no release takes those for plain totals."""
     rules, costs = goal.engine.rules.identity(), goal.engine.costs
     if costs is None:
         return rules
@@ -60,6 +60,7 @@ def load(path: Path, goal: Goal) -> Games | None:
         raise
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         raise InputError(f"{path}: this is not a saved search, or it is damaged.") from None
+    engine.grow_table()
     table.restore(engine.problem.table, slots)
     best = Games(goal.game.candidates.indices, guesses, np.zeros(len(guesses), np.uint8))
     return best if len(guesses) == len(best) and goal.is_met_by(best) else None

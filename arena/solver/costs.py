@@ -25,7 +25,7 @@ class Costs(NamedTuple):
 
 @inlined
 def price(costs: Costs, moves_left: int) -> int:
-    """Of the next move."""
+    """Return the price of the next move."""
     return int(costs.prices[min(costs.depth - moves_left, len(costs.prices) - 1)])
 
 
@@ -46,7 +46,7 @@ def weight_of(costs: Costs, candidates: Indices) -> int:
 def by_counting(
     costs: Costs, candidates: Indices, parts: int, branching: int, moves_left: int, base: int
 ) -> int:
-    """A bound for candidates that are spread over `parts` parts, with `base` off each weight.
+    """Return a bound for candidates spread over `parts` parts, with `base` off each weight.
 
     Sound because each move finds no more of them than in `bounds.by_counting`, and the weight
     that is left is least if those are the heaviest. It is exact for one part of one or two.
@@ -75,7 +75,7 @@ def after_guess(
     moves_left: int,
     base: int,
 ) -> int:
-    """A bound for a guess that leaves `parts` parts, the win aside.
+    """Return a bound for a guess that leaves `parts` parts, the win aside.
 
     Sound because all pay for the guess, it finds at best the heaviest, and counting bounds the
     rest. More parts never raise it, nor does being able to win.
@@ -87,7 +87,7 @@ def after_guess(
 
 @inlined
 def by_size(costs: Costs, size: int, weight: int, branching: int, moves_left: int) -> int:
-    """A bound for one part of which only the size is known, and that none weighs under `weight`.
+    """Return a bound for one part, knowing only its size and that none weighs under `weight`.
 
     Sound because it is `by_counting` with every weight lowered to that one.
     """

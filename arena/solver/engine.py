@@ -16,7 +16,7 @@ from arena.kernels.weighted_symmetry import keeping_weights
 from arena.solver.bounds import IMPOSSIBLE, NO_LIMIT
 from arena.solver.costs import Costs
 from arena.solver.search import search
-from arena.solver.table import EXACT, NO_GUESS, Known
+from arena.solver.table import EXACT, NO_GUESS, Known, is_crowded, spread
 from arena.solver.workspace import (
     CANDIDATES,
     RUNNING,
@@ -31,6 +31,7 @@ Result = TypeVar("Result")
 Tick = Callable[[], None]  # called now and then while the threads search
 
 _TICK_SECONDS = 0.25
+_FIRST_SLOTS = 1 << 20  # of the table, for each thread
 _TOO_DEEP = "These rules need longer games than the solver can search."
 
 
@@ -47,10 +48,21 @@ class Engine:
         if costs is not None:
             self.board = keeping_weights(self.board, costs.weights)
         self.problem = new_problem(self.board, memory_mb, costs is not None)
+        self._whole_table = self.problem.table
+        first_slots = self._whole_table[: _FIRST_SLOTS << (jobs - 1).bit_length()]
+        self.problem = self.problem._replace(table=first_slots)
         # The last workspace is for the calling thread, which looks on while the others search.
         self._workspaces = [new_workspace(self.board, self.problem) for _ in range(jobs + 1)]
         # It compiles now, and not on the clock.
         self.search(Position((), rules.secrets.indices), costs.depth if costs else 0)
+        spread(first_slots, 0)
+
+    def grow_table(self, factor: int | None = None) -> None:
+        """Use so many times more of the table, or else all of it. No thread may be searching."""
+        used = len(self.problem.table)
+        self.problem = self.problem._replace(table=self._whole_table[: factor and used * factor])
+        if len(self.problem.table) > used:
+            spread(self.problem.table, used)
 
     def search(
         self, position: Position, depth: int, cutoff: int = 0, width: int = 0, thread: int = -1
@@ -71,7 +83,7 @@ class Engine:
         )
 
     def _heaviest_first(self, costs: Costs, candidates: Indices) -> Indices:
-        """Those of no weight are left out, unless they bear on the depth or on what is legal."""
+        """Sort by weight. Drop those of none, unless they bear on the depth or on what is legal."""
         weights = costs.weights[candidates]
         ordered = candidates[np.argsort(-weights, kind="stable")]
         if costs.depth < NO_LIMIT or self.problem.legal == CANDIDATES:
@@ -79,7 +91,7 @@ class Engine:
         return ordered[: max(np.count_nonzero(weights), 1)]
 
     def cost(self, secrets: Indices, moves: Indices) -> int:
-        """What it costs to play the first so many moves for each of these secrets."""
+        """Return what it costs to play the first so many moves for each of these secrets."""
         if self.costs is None:
             return int(moves.sum())
         weights, prices, _ = self.costs
@@ -117,14 +129,16 @@ class Engine:
         return done
 
     def solve_each(self, positions: Sequence[Position], deadline: float) -> dict[int, Known]:
-        """Those of these small positions that could be proven in time, by their index."""
+        """Return those of these small positions that could be proven in time, by their index."""
         done = self.search_each(positions, NO_LIMIT, EXACT, deadline)
         return {at: known for at, known in done.items() if known.lower == known.upper}
 
     def _on_threads(
         self, work: Callable[[int], Result], deadline: float, tick: Tick, wait_for_all: bool = False
     ) -> Result | None:
-        """What a thread returned, or None at the deadline. Either way, all have stopped."""
+        """Return what a thread returned, or None at the deadline. Either way, all have stopped."""
+        if is_crowded(self.problem.table):
+            self.grow_table(4)
         status = self.problem.status
         threads = range(len(self._workspaces) - 1)
         try:
@@ -147,7 +161,7 @@ class Engine:
             status[0] = RUNNING
 
     def parts(self, position: Position, guess: int) -> list[Position]:
-        """The positions that a guess can lead to, the win aside."""
+        """Return the positions that a guess can lead to, the win aside."""
         answers = self.board.answers(position.secrets, guess)
         order = answers.argsort(kind="stable")
         secrets, answers = position.secrets[order], answers[order]

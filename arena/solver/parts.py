@@ -6,7 +6,7 @@ The parts are rows of `stack.parts[level]`, the largest first, with these column
 import numpy as np
 
 from arena.game.feedback import Indices
-from arena.kernels.jit import inlined, inner
+from arena.kernels.jit import inlined
 from arena.kernels.symmetry import keep_fixing
 from arena.solver import bounds
 from arena.solver.answers import answer_of
@@ -30,7 +30,7 @@ def _insert(parts: Numbers, count: int, start: int, size: int) -> None:
     parts[row, START], parts[row, SIZE] = start, size
 
 
-@inner
+@inlined
 def split(
     problem: Problem, stack: Stack, scratch: Scratch, level: int, candidates: Indices, guess: int
 ) -> int:
@@ -61,7 +61,7 @@ def split(
 
 @inlined
 def span(parts: Numbers, part: int) -> slice:
-    """Where a part's candidates lie on the next level."""
+    """Return where a part's candidates lie on the next level."""
     return slice(parts[part, START], parts[part, START] + parts[part, SIZE])
 
 
@@ -79,7 +79,7 @@ def salt_after(problem: Problem, stack: Stack, level: int, candidate: int) -> np
     return np.uint64(stack.salts[level] + (turn ^ turn >> np.uint64(31)) * turn)
 
 
-@inner
+@inlined
 def narrow_symmetry(problem: Problem, stack: Stack, level: int) -> None:
     """Give the next level the symmetries that survive this level's guess."""
     group = stack.groups[level, : stack.group_sizes[level]]
@@ -87,7 +87,7 @@ def narrow_symmetry(problem: Problem, stack: Stack, level: int) -> None:
     stack.group_sizes[level + 1] = keep_fixing(group, guess, stack.groups[level + 1])
 
 
-@inner
+@inlined
 def bound_parts(
     problem: Problem,
     costs: Costs | None,
@@ -100,7 +100,7 @@ def bound_parts(
     cutoff: int,
     width: int,
 ) -> int:
-    """A bound for all the parts together, raised by ever slower means until it reaches `cutoff`.
+    """Return a bound for all the parts, raised by ever slower means until it reaches `cutoff`.
 
     Sound because the parts are separate games: their totals add up.
     """
@@ -143,7 +143,7 @@ def bound_parts(
 
 @inlined
 def open_floors(parts: Numbers, count: int) -> int:
-    """The sum of the bounds of the parts that are still to be searched."""
+    """Return the sum of the bounds of the parts that are still to be searched."""
     floors = 0
     for part in range(count):
         floors += (parts[part, STATE] == OPEN) * (parts[part, FLOOR] + 1)

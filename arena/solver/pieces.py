@@ -1,52 +1,27 @@
-"""Searching a few positions as one, in stages: beam searches, the proof, and its lower bound."""
+"""Searching several positions as one: the parts of a guess, or the best of several guesses."""
 
 import math
-import time
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from arena.game.positions import Position
 from arena.solver.bounds import IMPOSSIBLE
 from arena.solver.engine import Engine, Tick
 from arena.solver.search import WORTH_SHARING
+from arena.solver.stages import StagedSearch
 from arena.solver.table import EXACT, NO_GUESS, Known
 
-_WIDTHS = (1, 3, 9, 27, 81, 243)
-# Beams wider than this run only while the proof is far off: its first turn was not enough, and
-# the bounds are further apart than this share.
-_WIDEST_BEFORE_PROOF = 9
-_FAR_APART = 0.07
-# A search pauses after this share of the time so far. The table keeps what it has done.
-_SHARE_FOR_TURN = 1 / 8
-_LEAST_TURN_SECONDS = 3
-_SHARE_FOR_BOUND = 1 / 6  # of a turn, spent after it on raising the lower bound
 
-
-class Stage(NamedTuple):
-    width: int
-    seconds: float = math.inf
-    raises_bound: bool = False
-
-    @property
-    def name(self) -> str:
-        if self.raises_bound:
-            return "raising the bound"
-        return "exact search" if self.width == EXACT else f"width {self.width}"
-
-
-class Pieces:
+class Pieces(StagedSearch):
     """Positions that are separate games, so that their totals add up.
 
     What is known of them is kept here as well as in the table, which forgets small sets first.
     """
 
     def __init__(self, engine: Engine, positions: list[Position], depth: int) -> None:
+        super().__init__()
         self._engine = engine
         self._positions = sorted(positions, key=lambda position: len(position.secrets))
         self._depth = depth
         self._known = [Known(0, IMPOSSIBLE, NO_GUESS, 0, 0)] * len(positions)
-        self._widths = list(_WIDTHS)  # the beams that may still find a better tree
-        self._upper_after_beam = IMPOSSIBLE
         self._step = 1 / 4  # the share of the gap by which a lower bound is raised at a time
 
     def _learn(self, at: int, new: Known) -> None:
@@ -72,41 +47,15 @@ class Pieces:
         return min(sum(known.upper for known in self.each()), IMPOSSIBLE)
 
     @property
-    def solved(self) -> bool:
-        return self.lower == self.upper
+    def widest(self) -> int:
+        return max((known.width for known in self._known), default=0)
 
-    def stages(self) -> Iterator[Stage]:
-        """What to search next, until all is solved."""
-        started, is_far_off, tried_proof = time.monotonic(), False, False
-        while not self.solved:
-            seconds = max((time.monotonic() - started) * _SHARE_FOR_TURN, _LEAST_TURN_SECONDS)
-            width = self._widths[0] if self._widths else EXACT
-            if width > _WIDEST_BEFORE_PROOF and not is_far_off:
-                width, tried_proof = EXACT, True
-            yield Stage(width, math.inf if width == 1 else seconds)  # the first tree comes first
-            was_cut_short = width in self._widths or (width == EXACT and not self.solved)
-            if was_cut_short and self.upper < IMPOSSIBLE:
-                yield Stage(EXACT, seconds * _SHARE_FOR_BOUND, raises_bound=True)
-            is_far_off = tried_proof and self.lower < self.upper * (1 - _FAR_APART)
+    def search_at(self, width: int, deadline: float, tick: Tick, spare: int = 0) -> bool:
+        """With moves to `spare`, prove only that no tree saves more than so many on `upper`.
 
-    def search(self, stage: Stage, deadline: float, tick: Tick) -> bool:
-        """Search each piece, and return whether that ended within the stage's time."""
-        deadline = min(deadline, time.monotonic() + stage.seconds)
-        if stage.raises_bound:
-            self._raise_bound(deadline, tick)
-            return False
-        finished = self._search_all(stage.width, deadline, tick)
-        if finished and stage.width in self._widths:
-            self._widths.remove(stage.width)
-            # A beam that a resumed search had already passed takes no time, and improves nothing.
-            is_new = all(known.width <= stage.width for known in self._known)
-            in_vain = is_new and self.upper >= self._upper_after_beam
-            if in_vain and stage.width > _WIDEST_BEFORE_PROOF:
-                self._widths.clear()
-            self._upper_after_beam = self.upper
-        return finished
-
-    def _search_all(self, width: int, deadline: float, tick: Tick) -> bool:
+        The last few moves of a proof are the most expensive, and more so in a large piece. So the
+        large pieces get most of the spare moves.
+        """
         unsolved = list(filter(self._is_open, range(len(self._positions))))
         # A guess can leave hundreds of small parts, and starting threads for each would cost more.
         small = [at for at in unsolved if len(self._positions[at].secrets) < WORTH_SHARING]
@@ -117,15 +66,20 @@ class Pieces:
                 self._learn(small[each], known)
             if len(done) < len(small):
                 return False
-        for at in unsolved[len(small) :]:
+        weights = {at: len(self._positions[at].secrets) ** 2 for at in unsolved[len(small) :]}
+        for at, weight in weights.items():
             if any(known.lower >= IMPOSSIBLE for known in self._known):
                 break
-            if not self._search(at, IMPOSSIBLE, width, deadline, tick):
+            share = spare * weight // sum(weights.values())
+            cutoff = self._known[at].upper - share if share else IMPOSSIBLE
+            if cutoff > self._known[at].lower and not self._search(
+                at, cutoff, width, deadline, tick
+            ):
                 return False
         return True
 
-    def _raise_bound(self, deadline: float, tick: Tick) -> None:
-        """Exact searches with low cutoffs: each that fails proves its cutoff."""
+    def raise_bound(self, deadline: float, tick: Tick) -> None:
+        """Run exact searches with low cutoffs: each that fails proves its cutoff."""
         before = self.lower
         while True:
             cutoffs = {
@@ -145,3 +99,38 @@ class Pieces:
         if known:
             self._learn(at, known)
         return known is not None
+
+
+class Alternatives(StagedSearch):
+    """Several sets of pieces, of which only the best has to be solved. The others are refuted."""
+
+    def __init__(self, choices: list[Pieces]) -> None:
+        super().__init__()
+        self.choices = choices
+
+    @property
+    def lower(self) -> int:
+        return min(choice.lower for choice in self.choices)
+
+    @property
+    def upper(self) -> int:
+        return min(choice.upper for choice in self.choices)
+
+    @property
+    def widest(self) -> int:
+        return max(choice.widest for choice in self.choices)
+
+    def search_at(self, width: int, deadline: float, tick: Tick) -> bool:
+        best = self.upper
+        for choice in sorted(self.choices, key=lambda choice: choice.upper):
+            while choice.lower < best:
+                can_refute = width == EXACT and choice.upper < IMPOSSIBLE
+                if not choice.search_at(width, deadline, tick, can_refute * (choice.upper - best)):
+                    return False
+                best = min(best, choice.upper)
+                if width != EXACT:
+                    break
+        return True
+
+    def raise_bound(self, deadline: float, tick: Tick) -> None:
+        min(self.choices, key=lambda choice: choice.lower).raise_bound(deadline, tick)

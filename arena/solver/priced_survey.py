@@ -13,7 +13,10 @@ from arena.solver.workspace import CANDIDATES, Counts, Problem
 
 @inlined
 def _two_moves(costs: Costs, candidates: Indices, moves_left: int) -> int:
-    """What all pay after a guess that can't win. It is all they pay if that separates them."""
+    """Return what all pay after a guess that can't win.
+
+    It is all they pay if that separates them.
+    """
     prices = price(costs, moves_left) + price(costs, moves_left - 1)
     return weight_of(costs, candidates) * prices
 
@@ -22,7 +25,7 @@ def _two_moves(costs: Costs, candidates: Indices, moves_left: int) -> int:
 def among_candidates(
     problem: Problem, costs: Costs, tally: Indices, candidates: Indices, moves_left: int
 ) -> Known:
-    """What is known of the trees that start with a candidate.
+    """Return what is known of the trees that start with a candidate.
 
     All but the guess pay for two moves. Sound because the second move finds only one of each
     part, at best its heaviest, so the others pay for a third. If no part has over two, that is all.
@@ -62,7 +65,7 @@ def among_candidates(
 
 @inlined
 def is_settled(costs: Costs, candidates: Indices, moves_left: int, known: Known) -> bool:
-    """Whether the best of `among_candidates` is the best of all guesses."""
+    """Return whether the best of `among_candidates` is the best of all guesses."""
     return known.upper <= min(known.lower, _two_moves(costs, candidates, moves_left))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from arena.game.feedback import Indices
-from arena.kernels.jit import inlined, inner
+from arena.kernels.jit import inlined
 from arena.kernels.scoring import FROM_TABLE
 from arena.solver import tabled
 from arena.solver.answers import answer_of
@@ -19,7 +19,7 @@ FEW = 7
 
 @inlined
 def _empty_key(costs: Costs | None, size: int, salt: np.uint64, moves_left: int) -> Key:
-    """The moves left are part of a key if they can run out, or set the prices."""
+    """Return the key of no codes. It holds the moves left, if they can run out or set prices."""
     depth_matters = moves_left < size
     if costs is not None:
         depth_matters |= prices_will_change(costs, moves_left)
@@ -28,7 +28,7 @@ def _empty_key(costs: Costs | None, size: int, salt: np.uint64, moves_left: int)
     return Key(salt, salt)
 
 
-@inner
+@inlined
 def recall(
     problem: Problem,
     costs: Costs | None,
@@ -37,7 +37,7 @@ def recall(
     salt: np.uint64,
     moves_left: int,
 ) -> tuple[Key, Known]:
-    """A position's key, and its entry in the table, whose guess is in the standard form."""
+    """Return a position's key, and its entry in the table, whose guess is in the standard form."""
     size = len(candidates)
     empty = _empty_key(costs, size, salt, moves_left)
     key = add_codes(problem, scratch, candidates, empty, True)
@@ -54,7 +54,7 @@ def recall(
 
 @inlined
 def _best_candidate(problem: Problem, candidates: Indices) -> tuple[int, int]:
-    """A candidate that merges none or one of the others, and how many; else 2."""
+    """Return a candidate that merges at most one of the others, and how many; or else 2."""
     best, fewest = NO_GUESS, 2
     for guess in candidates:
         seen = merged = 0
@@ -71,9 +71,9 @@ def _best_candidate(problem: Problem, candidates: Indices) -> tuple[int, int]:
     return best, fewest
 
 
-@inner
+@inlined
 def closed_form(problem: Problem, scratch: Scratch, candidates: Indices, moves_left: int) -> Known:
-    """What trying each of n candidates as the guess proves of their total.
+    """Return what trying each of n candidates as the guess proves of their total.
 
     2n - 1 is the least there can be: one secret is found at once and the rest with the next move.
     It takes a candidate that separates all. Failing that the least is 2n, which a candidate

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,7 +16,7 @@ from arena.solver.bounds import IMPOSSIBLE, NO_LIMIT
 from arena.solver.costs import Costs
 from arena.solver.engine import Engine
 from arena.solver.goal import Goal
-from arena.solver.pieces import Stage
+from arena.solver.stages import Stage
 from arena.solver.table import EXACT
 
 Objective = Literal["mean", "worst"]
@@ -60,18 +60,18 @@ def solve(
     state: Path | None = None,
     resume: bool = False,
     progress: Callable[[SearchResult], None] = lambda result: None,
-    opening: Code | None = None,
+    openings: Sequence[Code] = (),
     costs: Costs | None = None,
     good_enough: Callable[[Games], bool] | None = None,
 ) -> SearchResult:
-    """Find the best strategy, with `opening` as its next guess if that is given.
+    """Find the best strategy, with one of `openings` as its next guess if any are given.
 
     A search that doesn't finish is saved to `state`. `costs` go with the objective "mean".
     """
     game = start if isinstance(start, Game) else Game(start)
     limit = min(depth or NO_LIMIT, NO_LIMIT)
     engine = Engine(game.rules, jobs, memory_mb, costs and costs._replace(depth=limit))
-    goal = Goal(engine, game, opening)
+    goal = Goal(engine, game, openings)
     saved = checkpoint.load(state, goal) if state and resume else None
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
     schedule = _Schedule(goal, objective, limit, deadline, state, progress, good_enough)
@@ -119,7 +119,7 @@ class _Schedule:
         self.width_to_finish = 0
 
     def least_worst(self) -> None:
-        """The least depth that has a tree, and within it the least total."""
+        """Find the least depth that has a tree, and within it the least total."""
         self.depth = NO_LIMIT
         self._search(Stage(1))
         for depth in range(1, self.limit + 1):

@@ -58,7 +58,7 @@ def _search(
     cutoff: int,
     width: int,
 ) -> int:
-    """The least total for three or more candidates if it is under `cutoff`; else a bound."""
+    """Return the least total for three or more candidates if it is under `cutoff`; else a bound."""
     size = len(candidates)
     key, known = recall(problem, costs, scratch, candidates, stack.salts[level], moves_left)
     played, counts = stack.guesses[:level], stack.part_counts[level]

@@ -13,8 +13,8 @@ from arena.kernels.lanes import LANES, highest, load
 from arena.kernels.partitions import count_parts
 from arena.kernels.scoring import FROM_TABLE
 from arena.kernels.symmetry import find_swaps, is_first
-from arena.solver import bounds, tabled
-from arena.solver.answers import answer_of
+from arena.solver import bounds
+from arena.solver.answers import answer_of, count_for_candidates
 from arena.solver.bounds import IMPOSSIBLE
 from arena.solver.costs import Costs, after_guess, by_size, price, weight_of
 from arena.solver.workspace import (
@@ -31,6 +31,8 @@ from arena.solver.workspace import (
 GUESS_BITS = 24
 GUESS_MASK = (1 << GUESS_BITS) - 1
 PUT_OFF = 1 << 62
+# The first few guesses of a block are looked up one by one, since most blocks have no more.
+_WORTH_COUNTING_TOGETHER = 6
 
 
 @inlined
@@ -69,7 +71,7 @@ def _is_consistent(problem: Problem, played: Numbers, candidate: int, guess: int
     return True
 
 
-@inner
+@inlined
 def _tabulate_bounds(
     problem: Problem,
     costs: Costs | None,
@@ -100,13 +102,33 @@ def _tabulate_bounds(
                     costs, moves_left
                 )
             # A guess that leaves all in one part only wastes a move.
-            useless = not can_win and (parts < 2 or problem.legal == CANDIDATES)
+            useless = not can_win and parts < 2
             scratch.by_parts[can_win, parts] = IMPOSSIBLE if useless else bound
     for part in range(size + 1):
         if costs is None:
             scratch.by_size[part] = bounds.by_counting(part, 1, branching, moves_left - 1)
         else:
             scratch.by_size[part] = by_size(costs, part, lightest, branching, moves_left - 1)
+
+
+@inlined
+def _weigh(problem: Problem, scratch: Scratch, candidates: Indices, guess: int) -> tuple[int, int]:
+    """Return a guess's bound by the sizes of its parts, and its estimate."""
+    tally, occurring = scratch.counts, scratch.candidate_answers
+    parts = 0
+    for code in candidates:
+        answer = np.uint32(answer_of(problem, guess, code))
+        occurring[np.uint32(parts)] = answer
+        parts += tally[answer] == 0
+        tally[answer] += 1
+    tally[problem.answers - 1] = 0
+    floor, estimate = len(candidates), 0
+    for answer in occurring[:parts]:
+        size = np.uint32(tally[answer])
+        tally[answer] = 0
+        floor += scratch.by_size[size]
+        estimate += problem.estimates[size]
+    return floor, estimate
 
 
 @inner
@@ -139,15 +161,19 @@ def shortlist(
     for code in candidates:
         can_win[code] = 1
     queued = 0
-    for block in range(len(problem.blocks)):
-        start = block * LANES
-        top = highest(load(counts[start:]))
-        if by_parts[highest(load(can_win[start:])), top] >= cutoff or (
-            problem.status[0] != RUNNING
-        ):
-            continue
-        counted = False
-        for guess in range(start, min(start + LANES, len(problem.codes))):
+    together = _WORTH_COUNTING_TOGETHER if len(problem.scores) else 1
+    only_candidates = problem.legal == CANDIDATES
+    guess_count = size if only_candidates else len(problem.codes)
+    for start in range(0, guess_count, LANES):
+        if problem.status[0] != RUNNING:
+            break
+        if not only_candidates:
+            top = highest(load(counts[start:]))
+            if by_parts[highest(load(can_win[start:])), top] >= cutoff:
+                continue
+        weighed = 0
+        for lane in range(min(LANES, guess_count - start)):
+            guess = int(np.int64(candidates[start + lane])) if only_candidates else start + lane
             index = np.uint32(guess)
             if not least <= by_parts[can_win[index], counts[index]] < cutoff:
                 continue
@@ -157,16 +183,18 @@ def shortlist(
                 problem, stack.guesses[:level], candidates[0], guess
             ):
                 continue
-            if problem.kind == FROM_TABLE:
-                floor, estimate = tabled.weigh(problem, scratch, candidates, guess)
+            weighed += 1
+            if problem.kind == FROM_TABLE or weighed < together:
+                floor, estimate = _weigh(problem, scratch, candidates, guess)
             else:
-                if not counted:
-                    layout, kind = problem.blocks[block], problem.kind
+                if weighed == together and only_candidates:
+                    count_for_candidates(problem, scratch, candidates, start)
+                elif weighed == together:
+                    layout, kind = problem.blocks[start // LANES], problem.kind
                     count_parts(problem.rows, candidates, layout, kind, scratch.answers, sizes)
-                    counted = True
                 floor, estimate = size, 0
                 for answer in range(problem.answers - 1):
-                    part = sizes[answer, np.uint32(guess - start)]
+                    part = sizes[answer, np.uint32(lane)]
                     floor += of_size[part]
                     estimate += problem.estimates[part]
             if costs is not None:

@@ -87,7 +87,7 @@ def _renamed(problem: Problem, scratch: Scratch, code: int) -> int:
 def add_codes(
     problem: Problem, scratch: Scratch, candidates: Indices, key: Key, standard: bool
 ) -> Key:
-    """The key with the hashes of these codes added, or with those of their standard form."""
+    """Return the key with the hashes of these codes added, or with those of their standard form."""
     address, check = key
     renaming = standard and len(problem.index_of) > 0
     if renaming:
@@ -101,7 +101,7 @@ def add_codes(
 
 @inner
 def to_standard(problem: Problem, scratch: Scratch, candidates: Indices, guess: int) -> int:
-    """What a guess for these candidates is called in their standard form."""
+    """Return what a guess for these candidates is called in their standard form."""
     if guess == NO_GUESS or not len(problem.index_of):
         return guess
     _choose_names(problem, scratch, candidates)
@@ -110,7 +110,7 @@ def to_standard(problem: Problem, scratch: Scratch, candidates: Indices, guess: 
 
 @inner
 def from_standard(problem: Problem, scratch: Scratch, candidates: Indices, guess: int) -> int:
-    """The reverse of `to_standard`."""
+    """Undo `to_standard`."""
     if guess == NO_GUESS or not len(problem.index_of):
         return guess
     _choose_names(problem, scratch, candidates)

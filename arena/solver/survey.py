@@ -7,7 +7,7 @@ from arena.kernels.jit import inlined, inner
 from arena.kernels.lanes import LANES, bit_count, highest, lanes, load, store
 from arena.kernels.scoring import FROM_TABLE, Bytes
 from arena.solver import bounds, priced_survey, tabled
-from arena.solver.answers import answers_of
+from arena.solver.answers import answers_of, count_for_candidates
 from arena.solver.bounds import IMPOSSIBLE
 from arena.solver.costs import Costs
 from arena.solver.recall import closed_form
@@ -40,6 +40,23 @@ def _mark_answers(
             store(seen[at, 1], high)
 
 
+@inlined
+def _count_candidates_parts(
+    problem: Problem, scratch: Scratch, candidates: Indices, counts: Counts
+) -> int:
+    """Count parts where only the candidates may be guessed. Other guesses keep old counts."""
+    most = 0
+    for first in range(0, len(candidates), LANES):
+        count_for_candidates(problem, scratch, candidates, first)
+        for lane in range(min(LANES, len(candidates) - first)):
+            parts = 0
+            for answer in range(problem.answers - 1):
+                parts += scratch.sizes[answer, lane] > 0
+            counts[candidates[first + lane]] = parts
+            most = max(most, parts)
+    return most
+
+
 @inner
 def count_all_parts(
     problem: Problem,
@@ -55,6 +72,8 @@ def count_all_parts(
     """
     if problem.kind == FROM_TABLE:
         return tabled.count_all_parts(problem, scratch.counts, played, candidates, counts, enough)
+    if problem.legal == CANDIDATES:
+        return _count_candidates_parts(problem, scratch, candidates, counts)
     most, win = 0, problem.answers - 1
     for first_block in range(0, len(problem.blocks), len(scratch.seen)):
         seen = scratch.seen[: len(problem.blocks) - first_block]
@@ -74,7 +93,7 @@ def count_all_parts(
     return most
 
 
-@inner
+@inlined
 def _first_look(
     problem: Problem,
     scratch: Scratch,
@@ -83,7 +102,7 @@ def _first_look(
     counts: Counts,
     moves_left: int,
 ) -> Known:
-    """A closed form, or else the bound from the most parts.
+    """Return a closed form, or else the bound from the most parts.
 
     Where n candidates take at least 2n, any guess that separates them all reaches that.
     """

@@ -1,4 +1,4 @@
-"""What is known about each set of candidates, in a fixed amount of memory that threads share.
+"""What is known about each set of candidates, in a limited amount of memory that threads share.
 
 A slot is four 64-bit words:
 
@@ -9,6 +9,9 @@ A slot is four 64-bit words:
 
 There are no locks: a slot torn by two writers fails the XOR and reads as missing (Hyatt and Mann's
 lockless hashing). Forgetting is always safe; a full bucket forgets its smaller set.
+
+A search starts with the first few slots, and spreads over more of them as they fill. So a short
+search pays for little memory, and finds more of it in the processor's cache.
 """
 
 from typing import NamedTuple
@@ -59,8 +62,14 @@ def new_table(most_bytes: int) -> Table:
     return np.zeros((1 << (slots.bit_length() - 1), 4), np.uint64)
 
 
+def is_crowded(table: Table) -> bool:
+    """Return whether a third of the slots are taken. The first of them stand for all."""
+    sample = table[:1024, 3]
+    return bool(3 * np.count_nonzero(sample) > len(sample))
+
+
 def entries(table: Table) -> Table:
-    """The slots worth saving."""
+    """Return the slots that are worth saving."""
     return np.asarray(table[(table[:, 3] & _LOW) >> np.uint64(8) >= LEAST_SAVED])
 
 
@@ -102,7 +111,7 @@ def look_up(table: Table, key: Key) -> Known:
 
 @inlined
 def _slot_for(table: Table, address: np.uint64) -> int:
-    """The slot that holds this address, or else the one with the smaller set."""
+    """Return the slot that holds this address, or else the one with the smaller set."""
     first = _bucket(table, address)
     for slot in range(first, first + 2):
         if table[slot, 3] >> _HALF == address & _LOW:
@@ -125,6 +134,16 @@ def remember(table: Table, key: Key, size: int, new: Known) -> None:
 
 
 @kernel
+def spread(table: Table, used: int) -> None:
+    """Move the entries of the first `used` slots to where they belong in the whole table."""
+    for slot in range(used):
+        home = _bucket(table, table[slot, 3] >> _HALF) + (slot & 1)
+        if home >= used:
+            for word in range(4):
+                table[home, word], table[slot, word] = table[slot, word], 0
+
+
+@kernel
 def restore(table: Table, saved: Table) -> None:
     """Put saved slots into a table of any size."""
     for row in range(len(saved)):
@@ -140,6 +159,6 @@ def is_unknown(known: Known) -> bool:
 
 @inlined
 def floor_of(known: Known, width: int) -> int:
-    """A total that a search of this width will not get under."""
+    """Return a total that a search of this width will not get under."""
     narrow = min(known.narrow_lower, known.upper) if known.width >= width else 0
     return max(known.lower, narrow)

@@ -11,11 +11,11 @@ from arena.kernels.lanes import LANES, Lanes, bit_count, highest, lanes, load, s
 from arena.kernels.tables import look_up
 from arena.solver.hard_mode import hints_of, legal_in_block
 from arena.solver.table import NO_GUESS
-from arena.solver.workspace import HARD_MODE, RUNNING, Counts, Numbers, Problem, Scratch
+from arena.solver.workspace import HARD_MODE, RUNNING, Counts, Numbers, Problem
 
 # Up to here, comparing every two candidates for a block of guesses beats tallying each guess.
 _MOST_TO_COMPARE = 128
-_MOST_TO_COMPARE_WIDE = 48
+_FEW_TO_COMPARE = 48  # where an answer takes two bytes, or hard mode leaves few guesses to tally
 _FEW_ANSWERS = 16
 
 
@@ -31,7 +31,7 @@ def _block(problem: Problem, code: int, column: int) -> Lanes:
 
 @inlined
 def _by_masks(problem: Problem, candidates: Indices, start: int) -> Lanes:
-    """A bit for each answer that occurs."""
+    """Count the parts of a block of guesses, by setting a bit for each answer that occurs."""
     seen = lanes(0, np.uint16)
     for code in candidates:
         seen |= lanes(1, np.uint16) << _block(problem, code, start)
@@ -40,7 +40,7 @@ def _by_masks(problem: Problem, candidates: Indices, start: int) -> Lanes:
 
 @inlined
 def _by_comparing(problem: Problem, candidates: Indices, start: int) -> Lanes:
-    """A candidate starts a part if its answer is not the win, nor that of an earlier one."""
+    """Count the candidates whose answer is neither the win nor that of an earlier candidate."""
     win, parts = problem.answers - 1, lanes(0, np.uint8)
     for at in range(len(candidates)):
         low = _block(problem, candidates[at], start)
@@ -62,8 +62,10 @@ def _by_comparing(problem: Problem, candidates: Indices, start: int) -> Lanes:
 def _by_tallying(
     problem: Problem, tally: Indices, candidates: Indices, start: int, counts: Counts
 ) -> None:
-    """Each answer is stamped with the last guess that got it."""
+    """Count for the guesses that `counts` marks. An answer is stamped with the last to get it."""
     for guess in range(start, start + LANES):
+        if not counts[guess]:
+            continue
         parts = 0
         tally[problem.answers - 1] = guess + 1
         for code in candidates:
@@ -84,21 +86,21 @@ def count_all_parts(
     counts: Counts,
     enough: int,
 ) -> int:
-    """As `survey.count_all_parts`."""
+    """Do as `survey.count_all_parts` does, from the table of answers."""
     hints = hints_of(problem, played, candidates[0]) if problem.legal == HARD_MODE else 0
+    most_to_compare = _FEW_TO_COMPARE if problem.high or hints else _MOST_TO_COMPARE
     most = 0
     for block in range(len(problem.blocks)):
         start, legal = block * LANES, legal_in_block(problem, hints, candidates[0], block)
+        store(counts[start:], legal)
         if not highest(legal):
-            store(counts[start:], legal)
             continue
         if problem.answers <= _FEW_ANSWERS:
-            store(counts[start:], _by_masks(problem, candidates, start))
-        elif len(candidates) <= (_MOST_TO_COMPARE_WIDE if problem.high else _MOST_TO_COMPARE):
-            store(counts[start:], _by_comparing(problem, candidates, start))
+            store(counts[start:], _by_masks(problem, candidates, start) * legal)
+        elif len(candidates) <= most_to_compare:
+            store(counts[start:], _by_comparing(problem, candidates, start) * legal)
         else:
             _by_tallying(problem, tally, candidates, start, counts)
-        store(counts[start:], load(counts[start:]) * legal)
         most = max(most, highest(load(counts[start:])))
         if most >= enough or problem.status[0] != RUNNING:
             break
@@ -107,7 +109,7 @@ def count_all_parts(
 
 @inner
 def best_candidate(problem: Problem, tally: Indices, candidates: Indices) -> tuple[int, int]:
-    """A candidate that merges none or one of the others, and how many; else 2."""
+    """Return a candidate that merges at most one of the others, and how many; or else 2."""
     best, fewest = NO_GUESS, 2
     for guess in candidates:
         merged = seen = 0
@@ -123,23 +125,3 @@ def best_candidate(problem: Problem, tally: Indices, candidates: Indices) -> tup
             if merged == 0:
                 break
     return best, fewest
-
-
-@inlined
-def weigh(problem: Problem, scratch: Scratch, candidates: Indices, guess: int) -> tuple[int, int]:
-    """A guess's bound by the sizes of its parts, and its estimate."""
-    tally, occurring = scratch.counts, scratch.candidate_answers
-    parts = 0
-    for code in candidates:
-        answer = _answer(problem, code, guess)
-        occurring[np.uint32(parts)] = answer
-        parts += tally[answer] == 0
-        tally[answer] += 1
-    tally[problem.answers - 1] = 0
-    floor, estimate = len(candidates), 0
-    for answer in occurring[:parts]:
-        size = np.uint32(tally[answer])
-        tally[answer] = 0
-        floor += scratch.by_size[size]
-        estimate += problem.estimates[size]
-    return floor, estimate

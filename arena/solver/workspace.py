@@ -76,6 +76,7 @@ class Scratch(NamedTuple):
 
     answers: Bytes
     sizes: Counters
+    block: Bytes  # some candidates, as `scoring` lays out guesses
     seen: Bytes  # for the guesses of some blocks, two bytes with a bit for each answer
     can_win: Bytes  # for every guess; all zero between uses
     by_size: Numbers
@@ -101,7 +102,7 @@ def _hashes(count: int) -> NDArray[np.uint64]:
 
 
 def _numbering(board: Board, weighted: bool) -> tuple[Numbers, Indices]:
-    """`place_values` and `index_of`. They are empty where renaming a set could change its cost."""
+    """Return `place_values` and `index_of`, or empty arrays if renaming could change a cost."""
     rules, symbols = board.rules, len(board.rules.symbols)
     names_matter = weighted or rules.history_matters or not rules.has_symmetry
     too_many = symbols > _MOST_SYMBOLS_TO_RENAME or symbols**rules.length > _MOST_CODES_TO_NUMBER
@@ -179,6 +180,7 @@ def new_workspace(board: Board, problem: Problem) -> tuple[Stack, Scratch]:
     scratch = Scratch(
         answers=np.empty(SCRATCH_SHAPE, np.uint8),
         sizes=np.empty((problem.answers, LANES), np.uint32),
+        block=np.empty(problem.blocks.shape[1:], np.uint8),
         seen=np.empty((_BLOCKS_AT_A_TIME, 2, LANES), np.uint8),
         can_win=np.zeros(padded, np.uint8),
         by_size=np.empty(secrets + 1, np.int64),

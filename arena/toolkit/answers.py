@@ -13,7 +13,7 @@ MAX_TABLE_CELLS = 2_000_000_000
 
 
 def answer_table(rules: Rules) -> NDArray[Any]:
-    """`table[guess, secret]` is the place of their answer in `answer_list(rules)`.
+    """Return a table in which `[guess, secret]` is their answer's place in `answer_list`.
 
     Rows are in the order of `rules.legal_guesses`, and columns in that of `rules.secrets`. It
     holds bytes, unless there are more than 256 answers.
@@ -26,5 +26,5 @@ def answer_table(rules: Rules) -> NDArray[Any]:
 
 
 def answer_list(rules: Rules) -> list[Answer]:
-    """The answers that the numbers in `answer_table` stand for. Some may never occur."""
+    """Return the answers that the numbers in `answer_table` stand for. Some may never occur."""
     return list(loader.board(rules).answer_list())

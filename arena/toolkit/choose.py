@@ -38,7 +38,7 @@ class Partitions(NamedTuple):
 
 
 def best_guess(game: Game, cost: Cost, pool: Pool = "all") -> Code:
-    """The guess in `pool` whose part sizes have the least `cost`.
+    """Return the guess in `pool` whose part sizes have the least `cost`.
 
     Ties go to a candidate, and then to the first in order.
     """
@@ -66,7 +66,7 @@ def best_guess(game: Game, cost: Cost, pool: Pool = "all") -> Code:
 
 
 def partitions(game: Game, pool: Pool = "all") -> Partitions:
-    """What the guesses in `pool` would do, for a bot that wants more than the best of them."""
+    """Return what the guesses in `pool` would do, for a bot that wants more than the best."""
     _check(pool)
     batches = _worth_weighing(game, pool)
     chunks = loader.board(game.rules).partitions(game.candidates.indices, batches, True, False)
@@ -79,7 +79,7 @@ def partitions(game: Game, pool: Pool = "all") -> Partitions:
 
 
 def split(game: Game, guess: Code, least: int = 1) -> dict[Answer, Game]:
-    """The game as it would stand after each answer to `guess`, a win aside.
+    """Return the game as it would stand after each answer to `guess`, a win aside.
 
     Answers that leave fewer than `least` candidates are left out.
     """
@@ -105,7 +105,7 @@ def _check(pool: str) -> None:
 
 
 def _worth_weighing(game: Game, pool: Pool, few: bool = False) -> list["Batch"]:
-    """One guess of each class, in the order that breaks ties: the candidates, and then all.
+    """Return one guess of each class, in the order that breaks ties: the candidates, and then all.
 
     Against `few` candidates it is quicker to weigh a guess than to test it for symmetry, so only
     the classes that the board remembers are used.
@@ -140,7 +140,7 @@ def _scores(cost: Cost, sizes: Sizes) -> Scores:
 
 
 def _least(scores: Scores) -> NDArray[np.bool_]:
-    """Which scores tie for the least."""
+    """Return which scores tie for the least."""
     least = scores.min()
     slack = abs(least) * ROUNDING if scores.dtype.kind == "f" and np.isfinite(least) else 0
     return np.asarray(scores <= least + slack)
@@ -148,7 +148,7 @@ def _least(scores: Scores) -> NDArray[np.bool_]:
 
 @lru_cache(maxsize=1024)
 def _prefers_complete(cost: Cost, count: int, width: int) -> bool:
-    """Whether this cost puts parts of one above every other split, so that a search may stop."""
+    """Return whether this cost prefers parts of one to every other split."""
     if count > min(width, _MOST_TO_ENUMERATE):
         return False
     least = _least(_scores(cost, _all_splits(count, width).copy()))
@@ -157,7 +157,7 @@ def _prefers_complete(cost: Cost, count: int, width: int) -> bool:
 
 @cache
 def _all_splits(count: int, width: int) -> Sizes:
-    """Every way to split `count` candidates, starting with parts of one."""
+    """Return every way to split `count` candidates, starting with parts of one."""
 
     def splits(left: int, largest: int) -> Iterator[list[int]]:
         if not left:

@@ -24,12 +24,15 @@ _TINY, _HUGE = 1e-100, 1e100
 
 
 def largest_part(sizes: Sizes) -> Scores:
-    """The most candidates that can be left."""
+    """Return the most candidates that can be left."""
     return np.asarray(sizes.max(axis=1))
 
 
 def summed(of_size: Callable[[Sizes], Scores]) -> Cost:
-    """The cost that adds up `of_size` over the parts. That gets an array of sizes, 0 first."""
+    """Return the cost that adds up `of_size` over the parts.
+
+    That gets an array of sizes, 0 first.
+    """
 
     @cache
     def table(length: int) -> NDArray[np.float64]:
@@ -46,7 +49,7 @@ def summed(of_size: Callable[[Sizes], Scores]) -> Cost:
 
 @lru_cache(maxsize=256)
 def convex_table(cost: Cost, bits: int) -> NDArray[np.float64] | None:
-    """The cost of sizes of up to so many bits, as `kernels.cheapest` takes it, if it can."""
+    """Return the cost of sizes of up to so many bits, as `kernels.cheapest` takes it, if it can."""
     if cost is largest_part:
         return np.empty(0)
     if cost not in _tables:
@@ -58,7 +61,7 @@ def convex_table(cost: Cost, bits: int) -> NDArray[np.float64] | None:
 
 
 def usual_total(sizes: Sizes) -> Scores:
-    """For each size, about how many moves good play needs to find all secrets of such a part.
+    """Return, for each size, about how many moves good play needs for a part of that size.
 
     The curve is a rough fit to good play on four digits. It only serves to rank guesses.
     """

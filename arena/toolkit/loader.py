@@ -18,7 +18,7 @@ on_first_use: Callable[[], None] | None = None
 
 
 def kernels() -> Any:
-    """The module that binds the kernels. Importing it loads numba."""
+    """Return the module that binds the kernels. Importing it loads numba."""
     if on_first_use:
         on_first_use()
     return _imported()
@@ -30,7 +30,7 @@ def _imported() -> Any:
 
 
 def board(rules: Rules) -> "Board":
-    """The kernels, set up for these rules."""
+    """Return the kernels, set up for these rules."""
     found: Board = kernels().board_of(rules)
     return found
 

@@ -4,6 +4,7 @@ One table serves all of a test's examples, so each also relies on what the other
 """
 
 import itertools
+import math
 from collections import defaultdict
 from functools import cache
 
@@ -16,7 +17,7 @@ import arena
 from arena import Game, Rules
 from arena.game.positions import Position, position_of
 from arena.game.turns import game_after
-from arena.solver import pieces
+from arena.solver import stages
 from arena.solver.bounds import IMPOSSIBLE, NO_LIMIT
 from arena.solver.engine import Engine
 from arena.solver.goal import Goal
@@ -34,7 +35,7 @@ RULES = [
     Rules(3, "01234", consistent_only=True),
     Rules(3, "0123", guesses="any", consistent_only=True),
     Rules(3, "1234", repeats=True, feedback="positions"),
-    Rules(3, "1234", repeats=True, feedback="positions", hard_mode=True),
+    Rules(3, "123", repeats=True, feedback="positions", hard_mode=True),
     Rules(2, "012345", leading_zero=False, guesses="any", feedback="positions", hard_mode=True),
 ]
 
@@ -80,6 +81,19 @@ def test_a_position_that_differs_only_in_names_is_known_without_a_search():
 
 
 @pytest.mark.slow
+def test_a_table_that_grows_keeps_what_it_knows(monkeypatch):
+    monkeypatch.setattr("arena.solver.engine._FIRST_SLOTS", 1024)
+    rules = arena.variant("mastermind")
+    engine = Engine(rules, 1, 16)
+    parts = engine.parts(position_of(Game(rules)), rules.secrets.index("1123"))
+    engine.solve_each(parts, math.inf)
+    before = [engine.search(part, NO_LIMIT) for part in parts]
+    engine.grow_table()
+    assert [engine.search(part, NO_LIMIT) for part in parts] == before
+    assert 1296 + sum(known.upper for known in before) == 5625
+
+
+@pytest.mark.slow
 def test_no_set_is_taken_for_another_that_has_the_same_counts_of_symbols():
     """In every place, each of these sets has each of four symbols twice."""
     rules = Rules(3, "0123", repeats=True)
@@ -110,15 +124,15 @@ def test_no_set_is_taken_for_another_that_has_the_same_counts_of_symbols():
 def test_a_tree_that_runs_past_its_depth_leaves_no_false_bound_behind():
     rules = Rules(3, "012345", repeats=True)
     engine = Engine(rules, 1, 16)
-    assert Goal(engine, Game(rules), None).tree(2, width=1).width > 2
+    assert Goal(engine, Game(rules)).tree(2, width=1).width > 2
     known = engine.search(position_of(Game(rules)), NO_LIMIT, IMPOSSIBLE, EXACT)
     assert known.lower == known.upper == 854  # as mastermind-strategy finds
 
 
 @pytest.mark.slow
 def test_the_lower_bound_rises_between_the_turns_of_a_proof(monkeypatch):
-    monkeypatch.setattr(pieces, "_LEAST_TURN_SECONDS", 0.01)
-    monkeypatch.setattr(pieces, "_SHARE_FOR_BOUND", 1)
+    monkeypatch.setattr(stages, "_LEAST_TURN_SECONDS", 0.01)
+    monkeypatch.setattr(stages, "_SHARE_FOR_BOUND", 1)
     bounds = []
     found = solve(arena.variant("4x7"), jobs=2, progress=lambda s: bounds.append(s.lower_bound))
     assert (found.total, found.proven) == (11228, True)

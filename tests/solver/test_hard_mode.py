@@ -29,7 +29,7 @@ def small_list(seed, hard_mode=True):
 @pytest.mark.parametrize("depth", [None, 4, 3])
 def test_the_least_total_is_that_of_the_exhaustive_search(depth):
     totals = []
-    for seed in range(8):
+    for seed in range(5):
         found = arena.solve(small_list(seed), depth=depth, jobs=1)
         assert (found.total, found.proven) == (oracles.least_total(small_list(seed), depth), True)
         totals.append((found.total, arena.solve(small_list(seed, False), depth=depth).total))

@@ -15,7 +15,7 @@ _EVEN = Fraction(1, 2)
 
 
 def losses(rival: Reals) -> Reals:
-    """The points that a game of 1, 2... moves gives away; the last holds for all longer ones.
+    """Return the points that a game of 1, 2... moves gives away; the last holds from there on.
 
     `rival` is its chance of finishing in 1, 2... moves, which is under 1 in all if it can fail.
     """
@@ -30,13 +30,13 @@ def best_reply(
     good_enough: Callable[[Games], bool] = lambda tree: False,
     heading: str = "",
 ) -> Found:
-    """The tree that scores most, when its secret is hidden with these chances."""
+    """Return the tree that scores most, when its secret is hidden with these chances."""
     lost = search.least(chances, losses(rival), good_enough, heading)
     return lost._replace(figure=1 - lost.figure, lower=1 - lost.upper, upper=1 - lost.lower)
 
 
 def along_path(path: Found, rival: Reals) -> Found:
-    """The score of a shortest path. No game scores more by being longer."""
+    """Return the score of a shortest path. No game scores more by being longer."""
     if path.tree is None:
         return path
     lost = losses(rival).take([int(path.figure) - 1, int(path.lower) - 1], mode="clip")
@@ -52,7 +52,7 @@ def score(own: Histogram, rival: Histogram) -> Fraction:
 
 
 def unbeatable(search: Search) -> Found:
-    """A tree, and the most that any scores against it. It is proven if that is a half.
+    """Return a tree, and the most that any scores against it. It is proven if that is a half.
 
     Each tree gives way to one that beats it, until none does. Should that go round in a circle,
     all that were met are judged exactly, and so are their best replies.
@@ -80,11 +80,11 @@ def _histogram(tree: Games) -> Histogram:
 
 
 def _judge(search: Search, tree: Games, number: int, in_full: bool) -> tuple[Found, Games | None]:
-    """What the best reply scores, and a tree that beats this one if any was found."""
+    """Return what the best reply scores, and a tree that beats this one if any was found."""
     own, last = _histogram(tree), None
 
     def spares_the_proof(reply: Games) -> bool:
-        """It wins, and a wider search did no better."""
+        """Return whether this tree wins, and a wider search did no better."""
         nonlocal last
         has_settled, last = reply is last, reply
         return not in_full and has_settled and score(_histogram(reply), own) > _EVEN

@@ -30,7 +30,7 @@ class Programme:
     def __init__(self, search: Search) -> None:
         game = search.game
         # A position or a fixed opening has less symmetry than the rules, and none is assumed.
-        is_whole = not game.history and search.opening is None
+        is_whole = not game.history and not search.openings
         self._classes = secret_classes(game.rules) if is_whole else np.arange(len(game.candidates))
         self._sizes = np.bincount(self._classes)
         self._totals: list[Reals] = []  # for each tree, its moves in each class
@@ -54,7 +54,7 @@ class Programme:
         self._highs.run()
 
     def chances(self) -> Reals:
-        """The codemaker's best, for each candidate."""
+        """Return the codemaker's best chance for each candidate."""
         by_class = _shares(self._highs.getSolution().col_value[:-1])
         return np.asarray((by_class / self._sizes)[self._classes])
 
@@ -65,7 +65,7 @@ class Programme:
         return float((self._mix() @ np.array(self._totals) / self._sizes).max())
 
     def holds_to(self, value: Fraction) -> bool:
-        """Whether a mix needs no more than `value` in any class, in exact arithmetic.
+        """Return whether a mix needs no more than `value` in any class, in exact arithmetic.
 
         The programme's own is rounded. It tells which trees to mix, and which classes are at
         `value`, and the shares are worked out again from that.
@@ -78,7 +78,7 @@ class Programme:
         return bool(sum(mix) > 0 and (mix >= 0).all() and (excess @ mix <= 0).all())
 
     def gains_from(self, tree: Games, chances: Reals) -> bool:
-        """Whether a tree does better against these chances than all that are known."""
+        """Return whether a tree does better against these chances than all that are known."""
         by_class = np.bincount(self._classes, chances) / self._sizes
         known = min((float(totals @ by_class) for totals in self._totals), default=np.inf)
         return bool(chances @ tree.moves < known - _TOLERANCE)
@@ -109,7 +109,7 @@ def _shares_that_cancel(rows: NDArray[np.object_]) -> NDArray[np.object_]:
 
 
 def game_value(search: Search) -> tuple[Found, Reals]:
-    """The value, and the chances that prove its lower bound, with the best tree against them."""
+    """Return the value with its best tree, and the chances that prove its lower bound."""
     programme = Programme(search)
     chances = best_chances = search.evenly()
     best = Found(None)

@@ -34,8 +34,8 @@ def shortest_path(search: Search, answer: Answerer) -> Found:
 
     def extend(game: Game, path: list[Code]) -> None:
         nonlocal best
-        fixed = [search.opening] if search.opening and not path else None
-        guesses = islice(fixed or _guesses(game), width)
+        fixed = () if path else search.openings
+        guesses = iter(fixed) if fixed else islice(_guesses(game), width)
         while batch := list(islice(guesses, _BATCH)):
             if best and len(path) + min(len(game.candidates), 2) >= len(best):
                 return
@@ -66,7 +66,7 @@ def shortest_path(search: Search, answer: Answerer) -> Found:
 
 
 def _guesses(game: Game) -> Iterator[Code]:
-    """Every legal guess: first those that differ in their parts, by the size of the largest."""
+    """Return every legal guess: first those that split differently, by their largest part."""
     if len(game.candidates) == 1:  # it has to give in
         return iter(game.candidates)
     guesses, sizes, can_win = partitions(game)
@@ -76,7 +76,7 @@ def _guesses(game: Game) -> Iterator[Code]:
 
 
 def _tree_along(start: Game, path: list[Code]) -> Games:
-    """A whole strategy that plays this path, and good guesses after any other answers."""
+    """Return a whole strategy that plays this path, and good guesses after any other answers."""
     lines: dict[Code, list[Code]] = {}
     waiting: list[tuple[Game, list[Code]]] = [(start, [])]
     while waiting:

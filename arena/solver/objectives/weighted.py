@@ -42,7 +42,7 @@ class Search:
     """Searches of one position that share a deadline, which is a `time.monotonic()`."""
 
     game: Game
-    opening: Code | None = None
+    openings: tuple[Code, ...] = ()
     depth: int | None = None
     deadline: float = np.inf
     jobs: int = 1
@@ -66,7 +66,7 @@ class Search:
         good_enough: Callable[[Games], bool] = lambda tree: False,
         heading: str = "",
     ) -> Found:
-        """`chances` has one for each candidate.
+        """Find the tree of least mean cost. `chances` has a chance for each candidate.
 
         `by_length` is the cost of a game of 1, 2... moves. It never falls, and its last holds for
         all longer games. Without it, a game costs its moves.
@@ -94,7 +94,7 @@ class Search:
             state=self.state,
             resume=self.resume,
             progress=lambda so_far: self.show(heading + so_far.stage),
-            opening=self.opening,
+            openings=self.openings,
             costs=None if is_plain else Costs(weights, prices, 0),
             good_enough=good_enough,
         )

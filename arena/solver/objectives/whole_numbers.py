@@ -21,7 +21,7 @@ class Whole(NamedTuple):
 
 
 def as_whole(values: Reals, largest: int) -> Whole:
-    """In the same proportions if numbers up to `largest` can be, and else rounded down."""
+    """Return whole numbers up to `largest` in the same proportions, or else rounded down."""
     top = float(values.max())
     if not top:
         return Whole(np.zeros(len(values), np.int64), 0, True)
