@@ -22,7 +22,7 @@ _FOR_A_SHELL = {"&&", "||", "|", ";", ">", ">>"}
 
 
 def words_of(command: Command, folder: Path) -> list[str]:
-    """A backslash escapes as in a shell, unless it is part of a Windows path that exists."""
+    """Split a command as a shell does, but keep the backslashes of a Windows path that exists."""
     if not isinstance(command, str):
         words = [str(word) for word in command]
     else:
@@ -38,7 +38,7 @@ def words_of(command: Command, folder: Path) -> list[str]:
 
 
 def from_command(name: str, command: Command, folder: Path, is_built: bool = False) -> Bot:
-    """A program that runs in `folder`. The files that its command names are its own."""
+    """Return a program that runs in `folder`. The files that its command names are its own."""
     words = words_of(command, folder)
     program = files.user_path(words[0], folder)
     code = []
@@ -91,7 +91,7 @@ def _include_folders(words: list[str], folder: Path) -> list[Path]:
 
 
 def with_build(bot: Bot, command: Command) -> Bot:
-    """The user's own build. Its sources are the files that it names, or else its whole folder."""
+    """Return the bot with the user's own build, and the sources that it names or else all there."""
     if not isinstance(bot, ProgramBot) or bot.folder is None:
         raise InputError("build is for programs and their sources, and this is neither.")
     words = words_of(command, bot.folder)

@@ -1,15 +1,12 @@
 """A submission's use of Arena's books, solver and bundled bots, and of forbidden modules."""
 
 import ast
-import contextlib
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from arena.engine.ways import Observed
 from arena.plugins import sources
-from arena.plugins.notebooks import python_source
 from arena.runner.bot import Bot
 from arena.runner.worker.imports import HELPS, first_inside
 
@@ -25,7 +22,10 @@ def _note(flag: str) -> str:
 
 
 def watched(bot: Bot, forbid: Sequence[str]) -> Bot:
-    """With a note on what its syntax shows, or broken by it. Playing will watch for the rest."""
+    """Return the bot as a submission, with notes on what it borrows, or broken by a ban.
+
+    This reads its syntax. Its worker watches for the rest as it plays.
+    """
     # To forbid the toolkit and allow what is built on it would forbid nothing.
     closed = [n for n in HELPS.values() if first_inside([n[0], "arena.toolkit"], forbid)]
     forbidden = tuple(dict.fromkeys([*forbid, *(name for names in closed for name in names)]))
@@ -46,7 +46,7 @@ def notes_on(observed: Observed) -> list[str]:
 
 
 def breach(bot: Bot, observed: Observed) -> str:
-    """What it was seen to do that is forbidden, if anything."""
+    """Return what it was seen to do that is forbidden, if anything."""
     for flag, modules in HELPS.items():
         if getattr(observed, flag) and modules[0] in bot.forbidden:
             return f"It uses {_WORDS[flag]}, which is forbidden in this class."
@@ -56,11 +56,8 @@ def breach(bot: Bot, observed: Observed) -> str:
 
 
 def _names_in(path: Path) -> Iterator[str]:
-    """What a file imports, and what it reaches from there: `arena.toolkit` after `import arena`."""
-    nodes: list[ast.AST] = []
-    unreadable = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
-    with contextlib.suppress(*unreadable), warnings.catch_warnings(action="ignore"):
-        nodes = list(ast.walk(ast.parse(python_source(path))))
+    """Yield what a file imports, and what it reaches so: `arena.toolkit` after `import arena`."""
+    nodes = sources.nodes_of(path)
     bound = {}
     for node in nodes:
         if isinstance(node, ast.Import):

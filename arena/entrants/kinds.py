@@ -1,4 +1,4 @@
-"""Making a Bot of each kind of thing that can enter."""
+"""Making a bot from an installed plugin, a file, an import path or a function."""
 
 import importlib.machinery
 import importlib.util
@@ -158,7 +158,7 @@ def _python(named: Bot, path: Path, held: Sequence[Path] | None, function: str) 
 
 
 def from_import(module: str, function: str, base: Path) -> Bot:
-    """`package.module:function`. The module is found here, and imported only in a worker."""
+    """Return the bot for `package.module:function`. Only a worker will import the module."""
     folders = [str(base), str(Path.cwd())]
     spec, names = None, module.split(".")
     importlib.invalidate_caches()
@@ -186,7 +186,7 @@ def from_import(module: str, function: str, base: Path) -> Bot:
 
 
 def _folders_of(spec: importlib.machinery.ModuleSpec, searched: list[str]) -> list[str]:
-    """A package with no __init__.py works out its own only once its parent is imported."""
+    """Return a package's folders. Without __init__.py, its spec would import its parent first."""
     if spec.origin:
         return [str(Path(spec.origin).parent)]
     inside = [str(Path(each, spec.name)) for each in searched if Path(each, spec.name).is_dir()]
@@ -194,7 +194,7 @@ def _folders_of(spec: importlib.machinery.ModuleSpec, searched: list[str]) -> li
 
 
 def from_function(function: Callable[..., Any]) -> Bot:
-    """A function of this process. It travels by value, so it may come from a notebook."""
+    """Return the bot for a function. It is pickled by value, so it may come from a notebook."""
     for name, entry in installed().strategies.items():
         if entry.function is function:
             return from_plugin(name)

@@ -88,7 +88,7 @@ def _is_header(path: Path) -> bool:
 
 
 def _is_part(path: Path) -> bool:
-    """Of a program, rather than another program or a test."""
+    """Whether a source file is part of a program, rather than another program or a test."""
     if language_of(path) == "go":  # each of whose files says `package main`
         words = (text for _, text in tokens(sources.source_of(path), "go"))
         has_main = ("func", "main") in itertools.pairwise(words)
@@ -114,7 +114,7 @@ def _java(entry: Path, files: tuple[Path, ...], folder: Path) -> Recipe:
 
 
 def _java_names(path: Path) -> tuple[list[str], str]:
-    """A file's package, and its outermost class that has `main`."""
+    """Return a file's package, and its outermost class that has `main`."""
     package, main, outer, depth, before = [], "", path.stem, 0, ""
     for kind, text in tokens(sources.source_of(path), "java"):
         if before == "package" and kind in Name:
@@ -129,7 +129,7 @@ def _java_names(path: Path) -> tuple[list[str], str]:
 
 
 def own_files(entry: Path) -> list[Path]:
-    """A source file, and the files beside it that it names, at any remove. Comments name none."""
+    """Return a source file, and the files near it that it names, directly or through others."""
     found = [entry]
     for path in found:  # which grows
         named = list(_named_in(path))
@@ -156,6 +156,6 @@ def _named_in(path: Path) -> Iterator[Path]:
 
 
 def _may_be_named(named: Path, by: Path) -> bool:
-    """Naming a file shows it in the sandbox. Code may lie a folder up, but nothing else may."""
+    """Whether a named file may be shown in the sandbox. Only code may lie a folder up."""
     limit = by.parent.parent if is_source(named) else by.parent
     return named.resolve().is_relative_to(limit.resolve())

@@ -1,9 +1,8 @@
-"""What a Python file's syntax tree tells. Its comments and docstrings tell nothing."""
+"""What can be told of a Python file without running it: its form, its imports and its files."""
 
 import ast
 import contextlib
 import functools
-import importlib.util
 import os
 import warnings
 from collections.abc import Iterator
@@ -25,16 +24,10 @@ def is_python(path: Path) -> bool:
 
 
 def source_of(path: Path) -> str:
-    """A file's text as Python reads it, or as nearly as can be had."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_SOURCE_BYTES)
-    except OSError:
-        return ""
-    try:
-        return importlib.util.decode_source(data)
-    except (SyntaxError, ValueError, LookupError):
-        return data.replace(b"\0", b"").decode("ascii", "ignore")
+    """Return a source file's text, to be searched and compared. What is not UTF-8 is left out."""
+    with contextlib.suppress(OSError), path.open(encoding="utf-8-sig", errors="ignore") as file:
+        return file.read(MAX_SOURCE_BYTES).replace("\0", "")
+    return ""
 
 
 def _tree(path: Path) -> ast.Module | None:
@@ -53,8 +46,8 @@ def _parsed(source: bytes | str) -> ast.Module | None:
         return None
 
 
-def _nodes(path: Path) -> list[ast.AST]:
-    """Of a file that Python rejects, those of its imports: its row should still say what it is."""
+def nodes_of(path: Path) -> list[ast.AST]:
+    """Return a file's syntax nodes. If Python rejects it, its imports still tell what it is."""
     if tree := _tree(path):
         return list(ast.walk(tree))
     lines = (line for line in source_of(path).split("\n") if line.startswith(("from ", "import ")))
@@ -78,7 +71,7 @@ def _top_names(nodes: list[ast.AST]) -> set[str]:
 
 def imports(path: Path) -> set[str]:
     """Return the top-level modules and packages that a file imports."""
-    return _top_names(_nodes(path))
+    return _top_names(nodes_of(path))
 
 
 def imports_arena(path: Path) -> bool:
@@ -93,11 +86,11 @@ def own_arena(path: Path, folder: Path) -> Path | None:
     helper = next(iter(module_files(folder, "arena")), None)
     if not helper or helper == path or (folder / "arena" / "toolkit").is_dir():  # Arena itself
         return None
-    nodes = _nodes(path)
+    nodes = nodes_of(path)
     taken = {name.split(".")[1] for name in _imported(nodes) if name.startswith("arena.")}
     attributes = (node for node in nodes if isinstance(node, ast.Attribute))
     taken |= {node.attr for node in attributes if getattr(node.value, "id", "") == "arena"}
-    offered = {"*", *_names(_nodes(helper)), *(each.stem for each in folder.glob("arena/*"))}
+    offered = {"*", *_names(nodes_of(helper)), *(each.stem for each in folder.glob("arena/*"))}
     return helper if taken <= offered and not _decorators(nodes) & _DECLARING else None
 
 
@@ -108,22 +101,22 @@ def _decorators(nodes: list[ast.AST]) -> set[object]:
 
 def declares_strategies(path: Path) -> bool:
     """Whether the file is a plugin, and not a script that plays by input and output."""
-    nodes = _nodes(path)
+    nodes = nodes_of(path)
     if "strategy" in _decorators(nodes):
         return True
     return imports_arena(path) and (not _tree(path) or bool(_names(nodes) & _DECLARING))
 
 
 def names(path: Path, name: str) -> bool:
-    return name in _names(_nodes(path))
+    return name in _names(nodes_of(path))
 
 
 def reads_input(path: Path) -> bool:
-    return bool(_names(_nodes(path)) & _READING)
+    return bool(_names(nodes_of(path)) & _READING)
 
 
 def plain_function(path: Path) -> str:
-    """The name of the function that looks most like a bot, such as next_guess(history), if any."""
+    """Return the function that looks most like a bot, such as next_guess(history), if any."""
     tree = _tree(path)
     functions = [
         node
@@ -142,8 +135,8 @@ def plain_function(path: Path) -> str:
 
 
 def package_of(path: Path) -> tuple[str, Path | None]:
-    """For a file that imports from its own package: the package, and the folder that holds it."""
-    nodes = _nodes(path)
+    """Return the package that a file imports its neighbours from, and the folder that holds it."""
+    nodes = nodes_of(path)
     marked = 0
     while marked + 1 < len(path.parents) and (path.parents[marked] / "__init__.py").is_file():
         marked += 1
@@ -162,7 +155,7 @@ def package_of(path: Path) -> tuple[str, Path | None]:
 
 
 def imported_by(entry: Path, root: Path | None = None) -> list[Path]:
-    """A file, and the modules beside it or in its package that it imports, at any remove."""
+    """Return a file, and the modules near it that it imports, directly or through others."""
     root = root or package_of(entry)[1]
     found = [entry]
     if root and root != entry.parent:
@@ -190,14 +183,14 @@ def own_files(entry: Path, root: Path | None = None) -> list[Path]:
 
 def strings(path: Path) -> set[str]:
     """Return a file's string literals, without its docstrings."""
-    nodes = _nodes(path)
+    nodes = nodes_of(path)
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     values = (n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
     return {value for value in values if isinstance(value, str)}
 
 
 def files_under(folder: Path) -> list[Path]:
-    """The regular files in a folder, without links, hidden files and Python's droppings."""
+    """Return the regular files in a folder, without links, hidden files, caches or environments."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_litter(Path(parent, name)))
@@ -215,7 +208,7 @@ def is_litter(path: Path) -> bool:
 
 
 def _imports(module: Path, folders: list[Path]) -> Iterator[Path]:
-    nodes = _nodes(module)
+    nodes = nodes_of(module)
     for folder in folders:
         is_own = own_arena(module, folder) is not None
         for name in _imported(nodes):

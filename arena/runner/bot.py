@@ -289,7 +289,7 @@ class BrokenBot(Bot):
 
 
 def digest_of(path: Path | str) -> str:
-    """Of a file's content, or of the names in a folder."""
+    """Return a digest of a file's content, or of the names in a folder."""
     try:
         if os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
             names = sorted(each.name for each in Path(path).iterdir() if not is_arenas(each))
@@ -303,5 +303,5 @@ def digest_of(path: Path | str) -> str:
 
 
 def is_arenas(path: Path) -> bool:
-    """A run that is stored beside a bot is no change to the bot's folder."""
+    """Whether a path holds Arena's runs or Python's cache, and so is no part of a bot's folder."""
     return path.name in ("results", "__pycache__") or os.path.isfile(path / "run.json")  # noqa: PTH113

@@ -21,7 +21,7 @@ _COLUMNS = [column.name for column in fields(Games)]
 
 
 def path_of(archive: Path, content: object) -> Path:
-    """`content` is all that decides the match, as JSON can hold it."""
+    """Return a match's file. `content` is what it is filed under, as JSON can hold it."""
     digest = hashlib.sha256(json.dumps([FORMAT, content]).encode()).hexdigest()
     return archive / f"{digest[:24]}.npz"
 

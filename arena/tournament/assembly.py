@@ -1,4 +1,4 @@
-"""From entries to bots with distinct names. Each file is loaded in a worker, to list its bots."""
+"""Turning entries into bots: one for each strategy and value of a sweep, with distinct names."""
 
 import itertools
 from collections import Counter

@@ -1,4 +1,4 @@
-"""From the ways of naming entrants to entries. It finds all bad input without running anything."""
+"""Looking up the names of entrants. This finds bad input without running any of their code."""
 
 import math
 from dataclasses import dataclass, field, fields, replace
@@ -25,7 +25,7 @@ MAX_SWEEP = 10_000
 
 @dataclass(frozen=True)
 class Entry:
-    """Something named. It becomes any number of bots once its files have been looked into."""
+    """What one name stands for. Its Python files may each turn out to hold several bots."""
 
     bots: list[Bot]
     only: str | None = None  # take just the strategy of this name
@@ -36,6 +36,7 @@ class Entry:
 
 
 def named(spec: BotSpec, base: Path, tournament: Tournament | None = None) -> Entry:
+    """Return what a name, a path or a function stands for. Raises Missing."""
     if callable(spec):
         return Entry([kinds.from_function(spec)])
     text = str(spec)
@@ -73,7 +74,7 @@ def named(spec: BotSpec, base: Path, tournament: Tournament | None = None) -> En
 
 
 def _program_in(path: Path, shown: str) -> Bot:
-    """A folder that is one bot, such as a program's sources."""
+    """Return the one bot that a folder holds, such as a program's sources."""
     held = sources.files_under(path)
     found = candidates_among([File(p, files.relative(p, path), path, outline_of(p)) for p in held])
     likeliest = [each.file for each in found if each.has_signs and each.doubt == found[0].doubt]
@@ -88,6 +89,7 @@ def _program_in(path: Path, shown: str) -> Bot:
 
 
 def folder(path: Path) -> Entry:
+    """Return a folder's Python files that import Arena."""
     found = sorted(each for each in path.glob("*.[pP][yY]") if each.name[0] not in "_.")
     bots = [
         kinds.from_path(each) for each in found if each.is_file() and sources.imports_arena(each)
@@ -105,7 +107,7 @@ def folder(path: Path) -> Entry:
 
 
 def defined(tournament: Tournament, name: str) -> Entry:
-    """A [bots] table."""
+    """Return the entry for a [bots] table."""
     table, base = tournament.bots[name], tournament.path.parent
     try:
         if table.use is None:
@@ -123,7 +125,7 @@ def defined(tournament: Tournament, name: str) -> Entry:
 
 
 def configured(bot: Bot, keys: BotKeys, base: Path, for_all: bool = False) -> Bot:
-    """A bot under a table's keys, but for `params`. `for_all` skips those that don't apply."""
+    """Apply a table's keys, other than `params`. `for_all` skips those that don't fit the bot."""
     if isinstance(bot, BrokenBot):
         return bot
     if keys.adapter and (isinstance(bot, PythonBot) or not for_all):
@@ -145,7 +147,7 @@ def configured(bot: Bot, keys: BotKeys, base: Path, for_all: bool = False) -> Bo
 
 
 def files_named(keys: BotKeys, base: Path) -> list[Path]:
-    """Those that a table names, each of which must exist."""
+    """Return the files that a table names, each of which must exist."""
     return [_existing(text, base) for text in filter(None, [keys.adapter, *keys.files])]
 
 

@@ -1,4 +1,4 @@
-"""From the ways of naming codemakers to a list of them, with distinct names."""
+"""Looking up the names of codemakers."""
 
 from collections.abc import Sequence
 from dataclasses import replace

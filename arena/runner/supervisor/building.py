@@ -137,7 +137,7 @@ def _build(bot: ProgramBot, task: Task[Any], made: Path, watchdog: Watchdog) -> 
 
 
 def _real_program(program: str) -> str:
-    """rustup's stand-in looks in the user's home, which the sandbox hides."""
+    """Return rustc itself, since rustup's stand-in looks in the home that the sandbox hides."""
     if program != "rustc":
         return program
     asked = subprocess.run([program, "--print", "sysroot"], capture_output=True, text=True)
@@ -145,7 +145,7 @@ def _real_program(program: str) -> str:
 
 
 def _only_program(products: list[Path], files: tuple[Path, ...]) -> Path:
-    """Of a build that was not told where to write. It makes none if the program is up to date."""
+    """Return the program of a build that was not told where to write, new or up to date."""
     programs = sorted(filter(_is_binary, products)) or sorted(filter(_is_binary, files))
     if len(programs) == 1:
         return programs[0]

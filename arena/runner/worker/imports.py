@@ -30,13 +30,13 @@ _BOOKS = os.path.join(ARENA, "game", "books", "")  # noqa: PTH118
 
 
 def first_inside(names: Iterable[str], modules: Collection[str]) -> str | None:
-    """The first of the dotted names that is one of the modules, or lies in one."""
+    """Return the first of the dotted names that is one of the modules, or lies in one."""
     within = tuple(f"{module}." for module in modules)
     return next((name for name in names if f"{name}.".startswith(within)), None)
 
 
 def watch(forbidden: Collection[str], adapter: str, observer: Observer) -> None:
-    """Only the student's files are held to `forbidden`: numpy, Arena and an adapter are not."""
+    """Refuse the student's own files the `forbidden` modules. Libraries and adapters are free."""
     flag = observer.flag
 
     def note(names: list[str]) -> None:
