@@ -48,6 +48,7 @@ class Observed:
     used_seed: bool = False  # from a generator that the trial seeds
     used_entropy: bool = False  # from one that the system seeds
     read_time: bool = False  # the time of day, which may stand for randomness
+    used_network: bool = False
     unwatched_files: bool = False  # it may have read files that are not in `read`
     keeps_state_in_files: bool = False  # it reads what it writes
     state_elsewhere: bool = False  # and outside its folder, where no copy can keep games apart

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from arena.engine.ways import Observed
 from arena.plugins import sources
-from arena.runner.bot import ABSENT, Bot, ProgramBot, digest_of, is_arenas
+from arena.runner.bot import ABSENT, Bot, ProgramBot, digest_of
 
 # The state of each input, by its kind and name: "read book.txt", "variable HOME", "package scipy".
 Inputs = dict[str, str]
@@ -54,10 +54,12 @@ class Surroundings:
             keys |= {f"variable {name}" for name in observed.variables}
             keys |= {f"package {name}" for name in observed.packages}
         inputs = {key: self._state(key, since) for key in keys if not _is_credential(key)}
+        if observed.used_network and not self.bot.independent:
+            inputs["a server"] = _UNKNOWN
         outputs = self._outputs(observed)
         inputs |= {key: _OUTPUT for path in outputs for key in self._file_keys(path)}
         for path, digest in observed.read.items():
-            if path not in outputs or (digest != ABSENT and not self.bot.independent):
+            if self._counts(Path(path), digest, is_output=path in outputs):
                 inputs[f"read {self._name(path)}"] = digest
         return inputs | ({UNWATCHED: ""} if observed.unwatched_files else {})
 
@@ -76,6 +78,14 @@ class Surroundings:
         """Return the files that the bot or its build made in a match with these inputs."""
         made = (key for key, state in inputs.items() if state == _OUTPUT)
         return [self._path(key.partition(" ")[2]) for key in made]
+
+    def _counts(self, read: Path, digest: str, is_output: bool) -> bool:
+        """Whether a file that it was seen to read, or to look for, is an input."""
+        if not self.bot.independent:
+            return not (is_output and digest == ABSENT)
+        # A model's client keeps logins and caches in hidden folders, such as ~/.config.
+        folders = Path(self._name(read)).parent.parts
+        return not is_output and not any(re.match(r"\.\w", name) for name in folders)
 
     def _outputs(self, observed: Observed) -> set[str]:
         """Return what it made. An old file that changed beside a program may be someone's edit."""
@@ -119,7 +129,7 @@ class Surroundings:
         if isinstance(self.bot, ProgramBot):
             words = " ".join([*self.bot.build, *self.bot.command]).split()
             words += [os.environ[name] for name in _SEARCH_PATHS if name in os.environ]
-            places = (re.sub(r"^-(\w|[\w-]+=)", "", word).split(os.pathsep) for word in words)
+            places = (re.sub(r"^-([IL]|[\w.-]+=)", "", word).split(os.pathsep) for word in words)
             yield from map(self._path, filter(None, itertools.chain(*places)))
             if "node" in self.bot.tools:
                 yield from (parent / "node_modules" for parent in top.parents)
@@ -176,12 +186,14 @@ def _files_in(places: Iterable[Path]) -> Iterator[Path]:
         if _is_plain_file(place):
             yield place
         for parent, folders, names in os.walk(place, followlinks=True):
-            if (real := os.path.realpath(parent)) in seen:
+            is_a_run = "run.json" in names and parent != str(place)
+            is_a_run |= Path(parent).match("results/matches")  # which `arena compare` keeps
+            if (real := os.path.realpath(parent)) in seen or is_a_run:
                 folders.clear()
                 continue
             seen.add(real)
             inner = (Path(parent, name) for name in sorted(folders))
-            folders[:] = [p.name for p in inner if not sources.is_litter(p) and not is_arenas(p)]
+            folders[:] = [p.name for p in inner if not sources.is_litter(p)]
             yield from filter(_is_plain_file, (Path(parent, name) for name in sorted(names)))
 
 

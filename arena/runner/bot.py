@@ -292,7 +292,7 @@ def digest_of(path: Path | str) -> str:
     """Return a digest of a file's content, or of the names in a folder."""
     try:
         if os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
-            names = sorted(each.name for each in Path(path).iterdir() if not is_arenas(each))
+            names = sorted(each.name for each in Path(path).iterdir() if not _is_arenas(each))
             return hashlib.sha256(ascii(names).encode()).hexdigest()
         if not os.path.isfile(path):  # noqa: PTH113
             return ABSENT
@@ -302,6 +302,6 @@ def digest_of(path: Path | str) -> str:
         return "unreadable"
 
 
-def is_arenas(path: Path) -> bool:
+def _is_arenas(path: Path) -> bool:
     """Whether a path holds Arena's runs or Python's cache, and so is no part of a bot's folder."""
     return path.name in ("results", "__pycache__") or os.path.isfile(path / "run.json")  # noqa: PTH113

@@ -4,8 +4,7 @@ Most edits here change no game at all, so that playing a few games again could n
 """
 
 import re
-import socketserver
-import threading
+import socket
 from pathlib import Path
 
 import pytest
@@ -63,6 +62,7 @@ def test_every_way_of_reading_a_file_counts(resume, write):
     readings = {
         "opens": "open(f'book_{game.rules.length}.txt').read()",
         "looks": "os.path.exists(f'new_{2}.txt')",
+        "measures": "os.path.getsize(f'book_{2}.txt')",
         "updates": "open('book_2.txt', 'r+').read()",
         "delegates": "os.system('cat book_*')",
         "lists": "__import__('glob').glob('*.txt')",
@@ -147,6 +147,12 @@ def test_a_program_rests_on_its_whole_folder_and_the_paths_that_it_mentions(resu
     assert "mine" in resume()
 
 
+def test_arenas_own_results_are_no_change_to_a_programs_folder(cli):
+    compared = shell_bot("mine"), "first-fit", "-v", "2x2"
+    cli("compare", *compared)
+    assert "Reused 2 of 2" in cli("compare", *compared).err
+
+
 @pytest.mark.system
 def test_a_node_bots_data_file_counts(resume, write, needs):
     needs("node")
@@ -184,25 +190,20 @@ def test_an_included_file_is_built_and_played_again(resume, write, needs, header
     assert resume(variants=()) == {"mine"} and arena.load().rows[0].solved == 0
 
 
-def test_a_change_that_nothing_shows_is_found_by_playing(resume):
-    class Advice(socketserver.StreamRequestHandler):
-        at = b"0"
-
-        def handle(self):
-            self.wfile.write(self.at)
-
-    with socketserver.TCPServer(("127.0.0.1", 0), Advice) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            connection = f"socket.create_connection({server.server_address})"
-            top = f"import socket\nAT = int({connection}.recv(9))"
-            resume(bots.function("advised", "return game.candidates[AT]", top=top))
-            assert resume() == set()
-            Advice.at = b"-1"
-            assert resume() == {"advised"}
-        finally:
-            server.shutdown()
+def test_a_change_that_nothing_shows_is_found_by_playing(resume, write):
+    write("opening", "11")
+    resume(shell_bot("bot/sly", "cat $(dirname $PWD)/opening; echo; read answer"))
+    assert resume() == set()
+    write("opening", "22")
+    assert resume() == {"sly"}
     assert set(arena.load().games["guesses"].list.first()) == {"22"}
+
+
+def test_a_bot_that_asks_a_server_is_played_again(resume):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        top = f"import socket; socket.create_connection({server.getsockname()}).close()"
+        resume(bots.function("advised", top=top))
+        assert resume() == {"advised"}
 
 
 def test_bots_of_every_form_are_reused(resume, write):

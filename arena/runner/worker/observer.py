@@ -10,7 +10,7 @@ from typing import Any
 from arena.engine.seeds import generators
 from arena.engine.ways import Method, Observed
 from arena.plugins.libraries import is_library
-from arena.runner.bot import ABSENT, digest_of
+from arena.runner.bot import digest_of
 from arena.runner.protocol import Assignment, Objection, Saw
 from arena.runner.worker import lookups
 from arena.runner.worker.clock import Clock
@@ -47,6 +47,7 @@ class Observer:
             "open": self._open,
             "import": self._import,
             "sqlite3.connect": self._connect,
+            "socket.connect": lambda *_: self.flag("used_network"),
             "os.rename": lambda old, new, *_: self._open(new, "w", os.O_WRONLY),
             "os.mkdir": lambda path, *_: self._made_folder(self._path(path)),
             "os.listdir": self._list,
@@ -145,11 +146,16 @@ class Observer:
             self._keep_original(path)
             self._wrote(path)
 
-    def _read(self, path: str) -> None:
+    def _note_input(self, path: str) -> None:
         known = self._all.read
-        if path not in known and path not in self._all.written and len(known) < _MOST_FILES:
+        if len(known) >= _MOST_FILES:
+            self.flag("unwatched_files")
+        elif path not in known and path not in self._all.written:
             known[path] = self._news.read[path] = digest_of(path)
             self._has_news = True
+
+    def _read(self, path: str) -> None:
+        self._note_input(path)
         if os.path.isfile(path):  # noqa: PTH113
             self._contents_read.add(path)
 
@@ -200,20 +206,16 @@ class Observer:
 
     def _list(self, given: object) -> None:
         caller = sys._getframe(2).f_globals.get("__name__", "")
-        path = self._path(given or ".")
-        if f"{path}{os.sep}".startswith(self._folder) and "importlib" not in caller:
-            self._read(path)
+        if "importlib" not in caller and (path := self._path(given or ".")):
+            self._note_input(path)
 
     def _stat(self, path: Any, **options: Any) -> os.stat_result:
-        """A file that it looked for in vain matters as much as one that it read."""
-        try:
-            return _stat(path, **options)
-        except FileNotFoundError:
-            missing = "" if self._busy else self._path(path)
-            if missing.startswith(self._folder) and missing not in self._all.read:
-                self._all.read[missing] = self._news.read[missing] = ABSENT
-                self._has_news = True
-            raise
+        """Whether a file is there may matter as much as what it holds."""
+        if not self._busy and options.get("dir_fd") is None:
+            with self.paused():
+                if (found := self._path(path)) and not os.path.isdir(found):  # noqa: PTH112
+                    self._note_input(found)
+        return _stat(path, **options)
 
     def _connect(self, given: object, *_: object) -> None:
         self.shares_files = self.opened_files = True
