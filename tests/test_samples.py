@@ -29,7 +29,12 @@ def test_no_sample_has_changed():
 def test_a_run_folder_of_format_1_opens_whole():
     results = arena.load(SAMPLES / "run-1")
     stored = json.loads((SAMPLES / "run-1" / "summary.json").read_text())
+    for row in stored:
+        if row["random"]:  # two trials can't support an interval, so it opens with their range
+            row |= {"ci95": None, "notes": []} if "notes" in row else {"ci95": None}
     assert [row.model_dump(include=set(stored[0])) for row in results.rows] == stored
+    random = results.row("random-fit", "3x3")
+    assert sum(random.trial_range) / 2 == pytest.approx(random.mean)
     assert len(results.games) == sum(row["games"] for row in stored) == 128
     assert list(results.rules["pets"].secrets) == ["bat", "cat", "dog", "owl", "rat"]
     assert "thinking" in results.logs["stuck", "pets"]

@@ -11,8 +11,9 @@ from typing import Any
 
 import polars as pl
 
-from arena.analysis.intervals import ROUGH_NOTE
 from arena.analysis.own_files import own_replay, record_at_home
+from arena.analysis.summary import RANGE_NOTE
+from arena.store.frames import NO_ILLEGAL_GUESSES
 from arena.store.records import (
     BotRecord,
     DuelRow,
@@ -65,11 +66,12 @@ def only(results: Results, entrant: str) -> OwnView:
     makers = _maker_aliases(results.record.makers)
     hidden = _hidden_variants(results)
     is_hidden, secret = pl.col("variant").is_in(hidden), pl.col("secret")
-    games = results.scan.with_columns(
+    disguise = [
         pl.col("strategy").replace(names),
-        secret=pl.when(is_hidden).then(secret.rank("dense").cast(pl.String)).otherwise(secret),
-        guesses=pl.when(~is_hidden, strategy=kept).then("guesses").otherwise([]),
-    )
+        pl.when(is_hidden).then(secret.rank("dense").cast(pl.String)).otherwise(secret),
+        pl.when(~is_hidden, strategy=kept).then("guesses").otherwise([]),
+        pl.when(~is_hidden, strategy=kept).then("illegal").otherwise(NO_ILLEGAL_GUESSES),
+    ]
     rows = [
         _without_secrets(results, row) if row.strategy == kept and row.variant in hidden else row
         for row in rows
@@ -81,10 +83,11 @@ def only(results: Results, entrant: str) -> OwnView:
     return OwnView(
         _record(record_at_home(results), kept, list(names.values()), list(makers.values())),
         [row if row.strategy == kept else _row(row, names[row.strategy]) for row in rows],
-        games,
+        results.scan.with_columns(disguise),
         logs,
         makers=_maker_rows(results.makers, names, makers),
         duels=_duels(results.duels, names),
+        extra_trees=results.extra_trees.with_columns(disguise),
         entrant=kept,
     )
 
@@ -123,7 +126,7 @@ def _row(row: Row, alias: str) -> Row:
         trial=0,
         traceback="",
     )
-    notes = [note for note in row.notes if note == ROUGH_NOTE]
+    notes = [note for note in row.notes if note == RANGE_NOTE]
     private: dict[str, Any] = dict.fromkeys(("source", "student", "dialect")) | {"params": {}}
     return row.model_copy(update={"strategy": alias, "error": error, "notes": notes} | private)
 

@@ -8,21 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.engine.played import Played
 from arena.engine.settings import ENOUGH_TRIALS as ENOUGH_TRIALS
 from arena.game.games import Games, Outcome
-from arena.store.records import Row
 
-ROUGH_NOTE = (
-    "Its interval is rough: from so few trials, it may hold far less than 95 times in 100. "
-    f"--trials {ENOUGH_TRIALS} gives a firm one."
-)
 # Beyond this the quantiles move by under 0.2%, and towards the safe side.
 _MOST_FREEDOM = 1000
 
 
 def _within(t: float, freedom: int) -> float:
-    """P(|T| < t), by the finite series for whole degrees of freedom."""
+    """Return P(|T| < t), by the finite series for whole degrees of freedom."""
     angle = math.atan(t / math.sqrt(freedom))
     odd = freedom % 2
     term = math.cos(angle) if odd else 1.0
@@ -36,7 +30,7 @@ def _within(t: float, freedom: int) -> float:
 
 @cache
 def t_quantile(coverage: float, freedom: int) -> float:
-    """The t for which P(|T| < t) is `coverage`."""
+    """Return the t for which P(|T| < t) is `coverage`."""
     low, high = 0.0, 1e6
     for _ in range(60):
         middle = (low + high) / 2
@@ -86,39 +80,12 @@ def spread(trials: Sequence[Games], secrets: int, *, random: bool, independent: 
     return Spread(_half_width(sources))
 
 
-def half_width(played: Played, secrets: int) -> float | None:
-    """Half the 95% interval of the mean. An exact mean has none, nor has too little play."""
-    if not played.trials:
-        return None
-    moves = np.array([games.moves for games in played.trials])  # a row a trial
-    solved = np.array([games.outcomes == Outcome.SOLVED for games in played.trials])
-    trials, sampled = moves.shape
-    over_secrets = (
-        [(moves.mean(axis=0), (1 - sampled / secrets) / sampled)] if sampled < secrets else []
-    )
-    if played.independent:
-        widths = [_half_width([(moves[solved], 1 / max(int(solved.sum()), 1))])]
-        if trials > 1 and over_secrets:
-            # More trials of the same secrets say nothing of those that weren't drawn.
-            played_on = solved.any(axis=0)
-            means = (moves * solved).sum(axis=0)[played_on] / solved.sum(axis=0)[played_on]
-            widths.append(_half_width([(means, (1 - sampled / secrets) / max(len(means), 1))]))
-        return max((width for width in widths if width is not None), default=None)
-    # The games of a trial share their early guesses, so only whole trials are independent.
-    by_trial = [(moves.mean(axis=1), 1 / trials)] if played.random else []
-    return _half_width(by_trial + over_secrets) if solved.all() else None
-
-
 def _half_width(sources: list[tuple[NDArray[Any], float]]) -> float | None:
     """Each source is some observations, and the share of their variance that the mean has."""
     freedom = min((len(values) - 1 for values, _ in sources), default=0)
     if freedom < 1:
         return None
     variance = sum(float(values.var(ddof=1)) * share for values, share in sources)
+    if not variance and freedom + 1 < ENOUGH_TRIALS:
+        return None  # a few equal observations don't show that all would be equal
     return t_quantile(0.95, freedom) * math.sqrt(variance)
-
-
-def is_rough(row: Row) -> bool:
-    """Whether the row has an interval that rests on too few trials to hold 95 times in 100."""
-    by_trial = row.ci95 is not None and row.random and not row.independent
-    return by_trial and row.trials < ENOUGH_TRIALS

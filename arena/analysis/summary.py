@@ -5,8 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from arena.analysis.intervals import ROUGH_NOTE, half_width, is_rough
+from arena.analysis.intervals import spread
 from arena.engine.played import Matches, Played
+from arena.engine.settings import ENOUGH_TRIALS
 from arena.engine.ways import Method
 from arena.game.books import optimal_mean
 from arena.runner.bot import Bot
@@ -18,6 +19,10 @@ from arena.support.text import printable
 from arena.tournament.plan import Plan
 
 PERFECT_NOTE = "It plays perfectly, as a copy of Arena's book would."
+RANGE_NOTE = (
+    "It has a range and no interval, since so few trials may all miss a rare bad opening. "
+    f"An interval takes --trials {ENOUGH_TRIALS}."
+)
 
 
 def results_of(plan: Plan, matches: Matches, record: RunRecord) -> Results:
@@ -25,13 +30,17 @@ def results_of(plan: Plan, matches: Matches, record: RunRecord) -> Results:
     bots = {encodable(bot.name): bot for bot in plan.bots}
     rules = {encodable(name): rules for name, rules, _ in plan.variants}
     played = {(encodable(bot), encodable(variant)): it for (bot, variant), it in matches.items()}
-    games = games_frame(rules, {key: match.trials for key, match in played.items()}).lazy()
+    trials = {key: match.trials for key, match in played.items()}
+    games = games_frame(rules, trials, {key: it.illegal for key, it in played.items()}).lazy()
+    trees = games_frame(rules, {key: [it.tree] for key, it in played.items() if it.tree}, {})
     entries = pl.DataFrame(
         {
             "strategy": strategy,
             "variant": variant,
             "secrets": rules[variant].secret_count,
-            "trusted": played[strategy, variant].certified or record.sandboxed(strategy),
+            "trusted": record.may_rank(
+                strategy, played[strategy, variant].certified, played[strategy, variant].independent
+            ),
         }
         for variant in rules
         for strategy in bots
@@ -42,15 +51,17 @@ def results_of(plan: Plan, matches: Matches, record: RunRecord) -> Results:
         strategy, variant = figures["strategy"], figures["variant"]
         rows.append(_row(figures, bots[strategy], played[strategy, variant], optima[variant]))
     logs = {key: printable(match.log, keep="\n\t") for key, match in played.items() if match.log}
-    return Results(record, rows, games, logs)
+    return Results(record, rows, games, logs, extra_trees=trees.lazy())
 
 
 def _row(figures: dict[str, Any], bot: Bot, played: Played, optimum: float | None) -> Row:
     """Add to a match's figures what its games don't tell."""
+    secrets = figures["secrets"]
+    doubt = spread(played.trials, secrets, random=played.random, independent=played.independent)
     row = Row(
         **figures,
+        **doubt._asdict(),
         random=played.random,
-        ci95=half_width(played, figures["secrets"]),
         certified=played.certified,
         optimal_mean=optimum,
         cpu_seconds=round(played.cpu_seconds, 4),
@@ -64,8 +75,14 @@ def _row(figures: dict[str, Any], bot: Bot, played: Played, optimum: float | Non
         dialect=played.dialect,
     )
     row.way = Method(played.method).name.lower() if row.solved else None
-    if bot.student and row.exhaustive and row.status == "ok" and row.mean == optimum:
+    if (
+        bot.student
+        and row.exhaustive
+        and row.status == "ok"
+        and row.mean == optimum
+        and not row.random
+    ):
         row.notes.append(PERFECT_NOTE)
-    if is_rough(row):
-        row.notes.append(ROUGH_NOTE)
+    if row.trial_range:
+        row.notes.append(RANGE_NOTE)
     return row

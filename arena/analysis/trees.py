@@ -15,6 +15,10 @@ def why_no_tree(row: Row, trial: int = 0) -> str | None:
         (row.exhaustive, "played only a sample"),
         (row.certified, "is not certified, so its games are not one tree"),
         (0 <= trial < row.trials, f"has no trial {trial}"),
+        (
+            not trial or row.games == row.trials * row.secrets,
+            f"played only a few secrets in trial {trial}. Take trial 0, or run with --trials",
+        ),
     ):
         if not fits:
             return f"{row.name} on {row.variant} {fault}."

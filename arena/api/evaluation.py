@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.analysis.intervals import spread
 from arena.engine import seeds
 from arena.engine.agent import IllegalGuess
 from arena.engine.in_process import InProcessMatchRunner
@@ -47,6 +48,8 @@ class Score:
     histogram: list[int]  # games solved in 1, 2, 3... moves
     trials: int
     random: bool  # it uses randomness
+    ci95: float | None  # half the width of the mean's 95% interval, if it has one
+    trial_range: list[float] | None  # of the trials' means, if they are too few for an interval
     notes: list[str]  # sentences that a reader of the figures needs
     _rules: Rules = field(repr=False)
     _first_trial: Games = field(repr=False, compare=False)
@@ -67,7 +70,7 @@ def evaluate(
     *,
     params: Mapping[str, Any] | None = None,
     seed: int = Settings.seed,
-    trials: int = Settings.trials,
+    trials: int | None = None,
     sample: int | None = None,
 ) -> Score:
     """Play `bot`, a function or an installed strategy, in this process. Nothing is written.
@@ -78,9 +81,9 @@ def evaluate(
     The bot's exception passes through, with the history as a note. An illegal guess raises
     `IllegalGuess`, and a game that is not won within the limit of moves a `RuntimeError`.
     """
-    _check_count("trials", trials)
-    if sample is not None:
-        _check_count("sample", sample)
+    for name, value in (("trials", trials), ("sample", sample)):
+        if value is not None:
+            _check_count(name, value)
     rules = variant if isinstance(variant, Rules) else find_variant(variant, Path.cwd()).rules
     found, named = _strategy(bot)
     params = naming.checked(found.parameters, named | dict(params or {}))
@@ -89,9 +92,8 @@ def evaluate(
     settings = Settings(seed, trials, sample)
     trusted = found.home.startswith("arena.")
     match_runner = InProcessMatchRunner(found, params, rules, settings.limits.moves, trusted)
-    traits = BotTraits(
-        Method.REPLAY if found.takes_ask else Method.WALK, trusted, found.independent
-    )
+    method = Method.REPLAY if found.takes_ask else Method.WALK
+    traits = BotTraits(method, trusted, found.independent, is_model=found.independent)
     with seeded():
         played = Match(match_runner, traits, rules, settings).play()
         if not played.random:
@@ -108,6 +110,8 @@ def evaluate(
         raise error
     moves = np.concatenate([games.moves for games in played.trials])
     total, histogram = int(moves.sum()), np.bincount(moves)[1:].tolist()
+    secrets = rules.secret_count
+    doubt = spread(played.trials, secrets, random=played.random, independent=played.independent)
     return Score(
         total,
         total / len(moves),
@@ -115,6 +119,7 @@ def evaluate(
         histogram,
         len(played.trials),
         played.random,
+        *doubt,
         played.notes,
         rules,
         played.first_tree,
@@ -122,7 +127,7 @@ def evaluate(
 
 
 def _check_count(name: str, value: object) -> None:
-    """As a tournament would, without loading pydantic."""
+    """Refuse a count that a tournament would refuse."""
     least, most = SETTINGS[name].least or 0, SETTINGS[name].most
     if type(value) is not int or value < least:
         raise InputError(f"{name} should be a whole number of {least} or more, not {value!r}.")
@@ -132,7 +137,7 @@ def _check_count(name: str, value: object) -> None:
 
 @contextlib.contextmanager
 def seeded() -> Iterator[None]:
-    """Randomness as a bot has it in a worker. The caller's own is left as it was."""
+    """Seed the random modules as a worker does, and afterwards put them back as they were."""
     with _one_at_a_time, contextlib.ExitStack() as undo:
         seeds.generators.is_own = lambda filename: not is_library(filename)
         seeds.install(undo)

@@ -62,6 +62,7 @@ def rivals_lengths(asked: Question, plan: Plan) -> tuple[Reals, bool]:
             "Use arena duel."
         )
     asked.show(f"{bot.name} is playing")
+    plan.keep_trials_whole()
     [played] = MatchSchedule(plan).play(lambda done: None).values()
     if not played.trials:
         raise InputError(f"{bot.name} does not support {asked.variant}.")

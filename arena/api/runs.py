@@ -98,7 +98,7 @@ def run_request(
                 files.write_atomically({folder / run_folder.RECORD: as_json(record)})
             held.enter_context(_saying_how_to_go_on(folder, bool(earlier and earlier.games_sha256)))
             schedule = MatchSchedule(plan, folder / run_folder.MATCHES)
-            plan.notes += [_reuse(plan, schedule.reused)] if earlier else []
+            plan.notes += [_reuse(plan, schedule)] if earlier else []
             matches = _play(plan, schedule)
             if after_matches:
                 after_matches(plan, matches)
@@ -118,7 +118,12 @@ def _saying_how_to_go_on(folder: Path, adds_to_a_run: bool) -> Iterator[None]:
     except KeyboardInterrupt:
         command = shlex.join(["arena", "run", "--resume", "--out", str(folder)])
         how = "give the same command again." if adds_to_a_run else f"run: {command}"
-        _print_notes([f"Interrupted. Each match that has finished is kept. To go on, {how}"])
+        _print_notes(
+            [
+                "Interrupted. Finished matches are kept, and so are a model's finished games.",
+                f"To go on, {how}",
+            ]
+        )
         raise
 
 
@@ -177,10 +182,11 @@ def completed(request: Request, folder: Path | None) -> tuple[RunRecord | None, 
     return earlier, replace(request, hand_in_times=resuming.hand_in_times(earlier))
 
 
-def _reuse(plan: Plan, reused: Matches) -> str:
+def _reuse(plan: Plan, schedule: MatchSchedule) -> str:
     """`Reused 6 of 8 matches. Playing 2: late on classic and late on moo.`"""
     from arena.report.wording import listed
 
+    reused = schedule.reused
     fresh = [
         f"{bot.student or bot.name} on {variant.name}"
         for variant in plan.variants
@@ -188,6 +194,8 @@ def _reuse(plan: Plan, reused: Matches) -> str:
         if (bot.name, variant.name) not in reused
     ]
     playing = f"Playing {len(fresh):,}: {listed(fresh, 6)}." if fresh else "None needs playing."
+    kept = sum(map(len, schedule.kept_games.values()))
+    playing += f" Already played, and kept: {count(kept, 'game')}." if kept else ""
     whole = count(len(reused) + len(fresh), "match", "matches")
     return f"Reused {len(reused):,} of {whole}. {playing}"
 
@@ -201,7 +209,7 @@ def play_unstored(plan: Plan, request: Request, archive: Path | None = None) -> 
     """Return a plan's results, with no run folder. Matches are kept in `archive`, and reused."""
     record = record_of(plan, request, request.base)
     schedule = MatchSchedule(plan, archive)
-    plan.notes += [_reuse(plan, schedule.reused)] if archive else []
+    plan.notes += [_reuse(plan, schedule)] if archive else []
     return results_of(plan, _play(plan, schedule), record)
 
 

@@ -48,7 +48,7 @@ def check_up(plan: Plan, request: Request) -> bool:
     else:
         say(
             f"{row.name} solved {wording.coverage(results, row.variant)} of {row.variant}: "
-            f"mean {wording.mean(row)}{wording.interval(row)}, worst {row.worst}."
+            f"mean {wording.mean_and_interval(row)}, worst {row.worst}."
         )
         if row.games < rules.secret_count and not (plan.settings.sample or bot.independent):
             say("Every secret would take more than a few seconds: arena run plays them all.")

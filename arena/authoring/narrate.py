@@ -8,7 +8,7 @@ from arena.game.review import review
 from arena.game.rules import Rules
 from arena.report import wording
 from arena.report.printing import print_table, say, say_block
-from arena.support.text import count
+from arena.support.text import count, quoted
 from arena.tournament.single import SingleGame
 
 
@@ -22,13 +22,18 @@ def _turn_columns(rules: Rules, turns: Sequence[Turn]) -> dict[str, list[str]]:
     }
 
 
-def print_game(rules: Rules, turns: Sequence[Turn], secret: Code | None) -> None:
-    """Each move with the candidates that it left, and any earlier answer that it ignores."""
-    if not turns:
+def print_game(
+    rules: Rules,
+    turns: Sequence[Turn],
+    secret: Code | None,
+    illegal: Sequence[tuple[int | None, str]] = (),
+) -> None:
+    """Print each move with the candidates that it left, and any earlier answer that it ignores."""
+    placed = [(move, text) for move, text in illegal if move is not None]
+    if not turns and not placed:
         return
     steps = list(review(rules, turns, secret))
     columns = {
-        "move": [str(move + 1) for move in range(len(turns))],
         **_turn_columns(rules, turns),
         "candidates": [f"{step.left:,}" for step in steps],
         "": [
@@ -36,6 +41,10 @@ def print_game(rules: Rules, turns: Sequence[Turn], secret: Code | None) -> None
             for step in steps
         ],
     }
+    for move, text in placed:
+        for name, cells in columns.items():
+            cells.insert(move - 1, "" if name else f"illegal: {quoted(text)}")
+    columns = {"move": [str(move + 1) for move in range(len(columns[""]))], **columns}
     print_table(columns, left=["guess and answer", ""])
 
 
@@ -57,7 +66,11 @@ def print_ending(name: str, game: SingleGame) -> None:
         if failure.traceback:
             say_block(failure.traceback)
     else:
-        say(f"{name} found {game.turns[-1].guess} in {count(len(game.turns), 'move')}.")
+        moves = count(len(game.turns) + len(game.illegal), "move")
+        illegal = f", {len(game.illegal)} of them illegal" if game.illegal else ""
+        say(f"{name} found {game.turns[-1].guess} in {moves}{illegal}.")
+    if any(move is None for move, _ in game.illegal):
+        say(f"The run counted {count(len(game.illegal), 'illegal move')}, but did not keep them.")
     print_log(game.log)
 
 

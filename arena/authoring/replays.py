@@ -23,7 +23,6 @@ from arena.runner.worker.errors import failure_of
 from arena.store import folder as run_folder
 from arena.support.errors import InputError
 from arena.support.names import choose
-from arena.support.text import count
 from arena.tournament.plan import Plan
 from arena.tournament.single import SingleGame, the_only_bot
 
@@ -40,19 +39,24 @@ def stored_game(
     strategy, rules = named.get(bot) or results.find(bot), results.rules[variant]
     [row] = (row for row in results.board(variant) if row.strategy == strategy)
     code = as_secret(rules, secret)
-    games = results.games_of(strategy, variant).filter(trial=trial, secret=code)
+    wanted = {"strategy": strategy, "variant": variant, "secret": code}
+    games = (results.scan if trial else results.trees).filter(**wanted, trial=trial).collect()
     if games.is_empty():
+        trials = results.scan.filter(**wanted).collect()["trial"].cast(str).to_list()
         raise InputError(
-            f"The run has no game of {row.name} with the secret {code} in trial {trial}: "
-            f"it played {count(row.games, 'game')} in {count(row.trials, 'trial')}."
+            f"The run has no game of {row.name} with the secret {code} in trial {trial}. "
+            + (f"Try --trial {' or '.join(trials[:3])}." if trials else "It did not play that one.")
         )
-    outcome, guesses = games["outcome"][0], games["guesses"][0].to_list()
+    game = games.row(0, named=True)
+    outcome, guesses = game["outcome"], game["guesses"]
+    illegal = [(each["move"], each["guess"]) for each in game["illegal"]]
+    illegal += [(None, "")] * (game["moves"] - len(guesses) - len(illegal))
     failure = None
     if row.error and (row.error.secret, row.error.trial) == (code, trial):
         failure = Failure(**row.error.model_dump())
     elif outcome != "solved":
         failure = Failure(outcome, "The run keeps the cause of its first failure only.")
-    return row.name, rules, SingleGame(scored(rules, code, guesses), failure, "")
+    return row.name, rules, SingleGame(scored(rules, code, guesses), failure, "", illegal)
 
 
 def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
@@ -75,7 +79,8 @@ def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
     agent = GameAgent(load, bot.takes_ask, rules, limit, Raised(), bot.independent)
     with _in_its_folder(bot), seeded():
         generators.begin(seeds_of(plan.settings.seed, trial))
-        moves = list(agent.game(secret).moves.values())
+        game = agent.game(secret)
+    moves = list(game.moves.values())
     turns = scored(rules, secret, [move for move in moves if isinstance(move, str)])
     if isinstance(error := moves[-1], InputError):
         raise error
@@ -85,9 +90,9 @@ def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
 
             pdb.post_mortem(error.__traceback__)
         outcome, message, traceback = failure_of(error)
-        return SingleGame(turns, Failure(outcome, message, traceback=traceback), "")
+        return SingleGame(turns, Failure(outcome, message, traceback=traceback), "", game.illegal)
     failure = None if moves[-1] == secret else Failure("move-limit", out_of_moves(limit).message)
-    return SingleGame(turns, failure, "")
+    return SingleGame(turns, failure, "", game.illegal)
 
 
 @contextlib.contextmanager

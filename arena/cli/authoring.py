@@ -125,7 +125,7 @@ def replay(
         raise InputError("--pdb would run that submission outside the sandbox. Add --no-sandbox.")
     if run:
         name, rules, game = stored_game(run, bot, variant, secret, trial)
-        print_game(rules, game.turns, as_secret(rules, secret))
+        print_game(rules, game.turns, as_secret(rules, secret), game.illegal)
         print_ending(name, game)
         return
     request = Request.of(
@@ -143,5 +143,5 @@ def replay(
     with planned(request, jobs=1) as plan:
         rules = plan.variants[0].rules
         game = (game_in_process if pdb else play_single)(plan, as_secret(rules, secret), trial)
-    print_game(rules, game.turns, as_secret(rules, secret))
+    print_game(rules, game.turns, as_secret(rules, secret), game.illegal)
     print_ending(plan.bots[0].student or plan.bots[0].name, game)

@@ -15,6 +15,7 @@ import numpy as np
 
 from arena.engine.agent import Agent, Diverged, Forfeit, GuessOrForfeit, Positions, branch_points
 from arena.engine.played import Batch
+from arena.engine.seeds import derived_seed
 from arena.engine.walk import Walk
 from arena.engine.ways import Method, Seeds
 from arena.game.games import Games, Outcome
@@ -33,6 +34,7 @@ class Audit(NamedTuple):
     positions: Sequence[Batch] = ()  # all of these, in this order
     secrets: Sequence[int] = ()  # then the games for these, each from its first move to its last
     seconds: float = 0  # for those games; the first is played whatever it takes
+    varies_seed: bool = False  # each of the positions gets another, to see whether that matters
 
 
 def spread_games(rules: Rules, games: Games) -> list[int]:
@@ -62,8 +64,10 @@ def first_difference(agent: Agent, method: Method, rules: Rules, games: Games, a
     last_moves = [Batch(tree.last_depth(secret), [secret]) for secret in audit.secrets]
     branches = iter(tree.branch_points([*audit.positions, *last_moves]))
     try:
-        for batch in audit.positions:
+        for number, batch in enumerate(audit.positions):
             revisited = next(branches)
+            if audit.varies_seed:
+                agent.reseed(Seeds(derived_seed("audit", batch.secrets), number))
             for part in _in_parts(batch, agent):
                 if difference := tree.ask(agent, part, revisited):
                     return difference

@@ -202,6 +202,8 @@ class GameAgent:
 class InProcessMatchRunner:
     """Plays the caller's own function first. Any later start is a copy of it as it was."""
 
+    starts_processes = False
+
     def __init__(
         self, bot: AnyStrategy, params: dict[str, Any], rules: Rules, max_moves: int, trusted: bool
     ) -> None:

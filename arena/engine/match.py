@@ -23,11 +23,13 @@ from arena.game.certify import first_fork, misreported
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.rules import Rules
+from arena.support.text import count
 
 # Besides every position, the audit plays whole games for this share of the trial's time.
 _SHARE_FOR_GAMES = 0.1
 _LEAST_SECONDS_FOR_GAMES = 0.1
 _LEAST_SECONDS_IN_OWN_FOLDERS = 2
+_TRIALS_CHECKED = 12
 # The ways that are nearer to ordinary play than the two in which games share a process.
 _MORE_ORDINARY = {Method.WALK: Method.REPLAY, Method.REPLAY: Method.FRESH}
 # What it means if the audit of each way finds a difference.
@@ -48,6 +50,8 @@ _PLAYED_SO = {
 class MatchRunner(Protocol):
     """Where a match's games are played: in this process, or in the runner's."""
 
+    starts_processes: bool  # so it can reset what a library remembers
+
     def play(self, games: Games, way: PlayMode, seeds: Mapping[int, Seeds]) -> Trial:
         """Play these games, each under the seeds of its trial. Raises ShortcutFails."""
 
@@ -66,6 +70,7 @@ class BotTraits:
     method: Method  # the fastest for its form
     trusted: bool = False  # it is Arena's own code, which Arena's tests audit
     independent: bool = False
+    is_model: bool = False  # it is independent and the user's own, so it ranks uncertified
 
 
 def sample_of(rules: Rules, settings: Settings) -> Indices:
@@ -82,6 +87,15 @@ def sample_of(rules: Rules, settings: Settings) -> Indices:
 
 def seeds_of(run_seed: int, trial: int) -> Seeds:
     return Seeds(derived_seed("trial", run_seed, trial), system.randbits(64))
+
+
+def _unfinished_note(games: Games) -> str:
+    if not (unfinished := len(games.rows(Outcome.UNFINISHED))):
+        return ""
+    return (
+        f"{unfinished:,} of its {count(len(games), 'game')} ended in an exception. Such a game is "
+        "unfinished: it is neither won nor lost, and --resume plays it again."
+    )
 
 
 class Match:
@@ -128,9 +142,10 @@ class Match:
         if (tree := first.games) is None:
             return Played(certified=False)
         independent, observed = self._traits.independent, self._match_runner.observed
+        in_one_tree = first_fork(self._rules, tree) is None
         random = (
             independent
-            or first_fork(self._rules, tree) is not None
+            or not in_one_tree
             or self._seed_matters(first, tree)
             or observed.used_seed
             or observed.used_entropy
@@ -152,8 +167,9 @@ class Match:
             repeatable=not (observed.used_entropy or (random and each)),
         )
         doubt = self._why_uncertified(played)
-        played.certified = not doubt
-        played.notes = [note for note in (self._shortcut_note(), doubt) if note]
+        played.certified = not doubt and in_one_tree
+        notes = self._shortcut_note(), _unfinished_note(tree) or doubt
+        played.notes = [note for note in notes if note]
         return played
 
     def _whole_trials(self, first: Trial, secrets: Indices) -> list[Trial]:
@@ -172,14 +188,20 @@ class Match:
         if not short_trials.are_affordable(some, first, self._settings.limits):
             return []
         rest = self._play(Games.joined(planned[short_trials.TRIED_FIRST :]))
-        shared_a_process = self._way.method in _MORE_ORDINARY
-        if shared_a_process and not self._traits.trusted and rest.games and not rest.failure:
-            # A draw that a library remembers would make all trials one, and the interval wrong.
-            last = planned[-short_trials.TRIED_FIRST :]
-            again = self._play(Games.joined(last)).games
-            if again and not again.same_as(rest.games.take(np.isin(rest.games.ids, again.ids))):
-                raise ShortcutFails("keeps state from one trial to the next")
+        if rest.games and not rest.failure:
+            self._check_trials_are_apart(rest.games)
         return [some, rest]
+
+    def _check_trials_are_apart(self, games: Games) -> None:
+        """A draw that a library remembers would make many trials one, and the interval wrong."""
+        shared_a_process = self._way.method in _MORE_ORDINARY
+        if shared_a_process and self._match_runner.starts_processes and not self._traits.trusted:
+            before = games.take(np.unique(games.trials, return_index=True)[1][-_TRIALS_CHECKED:])
+            planned = Games.unplayed(before.secrets)
+            planned.trials = before.trials
+            again = self._play(planned, self._way._replace(method=Method.FRESH)).games
+            if again and not again.same_as(before):
+                raise ShortcutFails("keeps state from one trial to the next")
 
     def _seed_matters(self, trial: Trial, games: Games) -> bool:
         """Audit the first trial. Return whether another seed changes it, or raise ShortcutFails."""
@@ -188,17 +210,21 @@ class Match:
         observed = self._match_runner.observed
         # A bot that was not seen to draw gets another seed, which tests for randomness as well.
         known = observed.used_seed or observed.used_entropy
-        if not (difference := self._audit(trial, games, self._seeds_of(0 if known else 1))):
+        if not (difference := self._audit(trial, games, same_seed=known)):
             return False
         if self._way.method is Method.EACH:
             return True
-        if known or (difference := self._audit(trial, games, self._seeds_of(0))):
+        if known or (difference := self._audit(trial, games, same_seed=True)):
             raise ShortcutFails(f"{_SHOWS[self._way.method]} ({difference})")
         return True
 
-    def _audit(self, trial: Trial, games: Games, seeds: Seeds) -> str:
+    def _audit(self, trial: Trial, games: Games, same_seed: bool) -> str:
         """Return the first difference that playing again shows, or "" if there is none."""
-        audit, way = self._match_runner.audit, self._way
+        audit, way, seeds = (
+            self._match_runner.audit,
+            self._way,
+            self._seeds_of(0 if same_seed else 1),
+        )
         observed, spread = self._match_runner.observed, spread_games(self._rules, games)
         seconds = max(trial.seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
         # A function that counts its moves, or times its game, is right only in a whole game. So
@@ -206,9 +232,12 @@ class Match:
         audits = [
             Audit(order[:-1], spread, seconds)
             if way.method is Method.WALK and spread and not order[-1].depth
-            else Audit(order)
+            else Audit(order, varies_seed=not same_seed and way.method >= Method.FRESH)
             for order in filter(None, trial.reversed_orders)
         ]
+        if audits and way.method is Method.REPLAY and observed.games_were_apart:
+            # Each game was ordinary play already. A few more show any chance that went unseen.
+            audits = [Audit((), spread, seconds)] if spread else []
         if difference := audit(games, way, seeds, audits):
             return difference
         # Neither order shows a failure that the shortcut causes, or a file that one game leaves
@@ -231,9 +260,9 @@ class Match:
         is_ordinary = at_once or self._way.method not in _MORE_ORDINARY
         return [] if is_ordinary else list(games.secrets[lost].tolist())
 
-    def _play(self, planned: Games) -> Trial:
+    def _play(self, planned: Games, way: PlayMode | None = None) -> Trial:
         seeds = {trial: self._seeds_of(trial) for trial in np.unique(planned.trials).tolist()}
-        trial, number = self._match_runner.play(planned, self._way, seeds), min(seeds)
+        trial, number = self._match_runner.play(planned, way or self._way, seeds), min(seeds)
         if (games := trial.games) is None:
             return trial
         if not np.array_equal(games.ids, planned.ids):
@@ -256,8 +285,8 @@ class Match:
         return f"It {self._reason}, so it was played {_PLAYED_SO[self._way.method]}{folder}."
 
     def _why_uncertified(self, played: Played) -> str:
-        # Short trials are played in a way in which each is one tree.
-        for games in played.trials if played.tree is None else []:
+        # Short trials are played in a way in which each is one tree. A model's games need not be.
+        for games in [] if played.tree or self._traits.is_model else played.trials:
             if fork := first_fork(self._rules, games):
                 rows = (fork.row, fork.other_row)
                 one, other = (self._rules.secrets[games.secrets.item(row)] for row in rows)
@@ -269,7 +298,7 @@ class Match:
                 )
                 return (
                     f"Not certified: with the secrets {one} and {other}, the same answers met "
-                    f"different guesses at move {fork.move + 1}. {remedy} only with --sandbox."
+                    f"different guesses at move {fork.move + 1}. {remedy} only in the sandbox."
                 )
         if not any(len(games.rows(Outcome.SOLVED)) for games in played.trials):
             return "Not certified, since it solved no game. Mend its first failure."

@@ -24,7 +24,7 @@ from typing import Any
 from arena.engine.ways import Seeds
 
 _MOST_WATCHED = 8
-_GO_BETWEENS = (__name__, "random", "secrets")
+_GO_BETWEENS = (__name__, "random", "secrets", "os", "collections.abc")
 _time_of_day = time.time
 
 
@@ -48,7 +48,7 @@ class _Generators:
     def begin(self, seeds: Seeds) -> None:
         """Forget what was seen."""
         self.seeds = seeds
-        self.used_seed = self.used_entropy = False
+        self.used_seed = self.used_entropy = self.unwatched_entropy = False
         self.carried_over = False  # it drew from a generator that it had seeded in an earlier call
         self.restart()
 
@@ -128,9 +128,9 @@ class _Generators:
         finally:
             self.is_own = is_own
 
-    def called_by_bot(self) -> bool:
+    def called_by_bot(self, frame: Any = None) -> bool:
         """Libraries, such as tempfile, keep the system's own randomness."""
-        frame: Any = sys._getframe(1)
+        frame = frame or sys._getframe(1)
         while frame and frame.f_globals.get("__name__") in _GO_BETWEENS:
             frame = frame.f_back
         return bool(frame) and self.is_own(frame.f_code.co_filename)
@@ -194,6 +194,7 @@ def _seed_own_random(self: random.Random, a: Any = None, version: int = 2) -> No
 
 def _urandom(size: int) -> bytes:
     if not generators.called_by_bot():
+        generators.unwatched_entropy = True
         return _system_entropy(size)
     generators.used_entropy = True
     return generators.entropy(size)

@@ -42,10 +42,19 @@ class Limits:
         return min(self.max_moves or MOST_MOVES, MOST_MOVES)
 
 
+# A model may think for minutes, and a match lasts as long as its calls take.
+MODEL_LIMITS = {"move_time": 1800, "match_time": 0}
+
+
 @dataclass(frozen=True)
 class Settings:
     seed: int = _setting(0, "Seeds the bots and the sample")
-    trials: int = _setting(5, "Trials for bots that use randomness", least=1, most=10_000)
+    trials: int | None = _setting(
+        None,
+        f"Play a random bot N times on every secret. By default, {ENOUGH_TRIALS} times on a few",
+        least=1,
+        most=10_000,
+    )
     sample: int | None = _setting(None, "Play only N secrets, drawn at random", least=1)
     limits: Limits = field(default_factory=Limits)
     sandbox: bool | None = _setting(
@@ -53,6 +62,7 @@ class Settings:
     )
     # If this is set, it draws the sample in place of the seed, which entrants can read.
     sample_secret: str | None = field(default=None, repr=False)
+    model_limits: Limits = field(default_factory=Limits)  # for a bot that `is_model`
 
     @property
     def whole_trials(self) -> int:

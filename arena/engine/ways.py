@@ -47,8 +47,10 @@ class Observed:
 
     used_seed: bool = False  # from a generator that the trial seeds
     used_entropy: bool = False  # from one that the system seeds
-    read_time: bool = False  # the time of day, which may stand for randomness
     used_network: bool = False
+    read_time: bool = False  # from any clock, which may stand for randomness
+    unwatched_entropy: bool = False  # a library, such as uuid, drew from the system for it
+    shared_process: bool = False  # one process played more than one whole game
     unwatched_files: bool = False  # it may have read files that are not in `read`
     keeps_state_in_files: bool = False  # it reads what it writes
     state_elsewhere: bool = False  # and outside its folder, where no copy can keep games apart
@@ -68,6 +70,13 @@ class Observed:
     def may_read_what_it_wrote(self) -> bool:
         """Whether it has written a file other than a log."""
         return any(self.unwatched_files or path in self.read for path in self.written)
+
+    @property
+    def games_were_apart(self) -> bool:
+        """Whether each game had a process to itself, and nothing outside it was seen to matter."""
+        by_chance = self.read_time or self.unwatched_entropy
+        reached_out = self.unwatched_files or self.written or self.used_network
+        return not (self.shared_process or by_chance or reached_out)
 
     def add(self, other: "Observed") -> None:
         for name, value in vars(other).items():

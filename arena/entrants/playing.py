@@ -1,7 +1,7 @@
 """Playing an entrant as it was handed in: in its own dialect, and in the form that works."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from arena.plugins import sources
 from arena.runner.bot import ABSENT, Bot, BrokenBot, ScriptBot, digest_of
 from arena.runner.local import Executor
 from arena.runner.match_runner import ExecutorMatchRunner
+from arena.runner.tasks import PlayReport
 
 # What a wrong dialect can lead to.
 _MISUNDERSTOOD = ("illegal", "error", "move-limit", "timeout")
@@ -29,8 +30,13 @@ def play_match(
     settings: Settings,
     workers: Executor,
     progress: Callable[[float], None] = lambda share: None,
+    kept: Sequence[PlayReport] = (),
+    keep: Callable[[PlayReport], None] = lambda game: None,
 ) -> Played:
-    """`progress` takes the share of the match that is newly done."""
+    """Play one match. `progress` takes the share of it that is newly done.
+
+    A model does not play its `kept` games again, and `keep` is given each new one as it ends.
+    """
     secrets = sample_of(rules, settings)
     hider = (
         "sandbox"
@@ -53,7 +59,7 @@ def play_match(
 
     def play(entrant: Bot) -> Played:
         match_runner = ExecutorMatchRunner(
-            entrant, rules, settings, workers, lambda n: progress(n / len(secrets))
+            entrant, rules, settings, workers, lambda n: progress(n / len(secrets)), kept, keep
         )
         played = Match(match_runner, _traits(entrant), rules, settings).play()
         if breach := forbidden_imports.breach(entrant, match_runner.observed):
@@ -105,7 +111,7 @@ def play_games(
 
 
 def _traits(bot: Bot) -> BotTraits:
-    return BotTraits(bot.fastest_method, bot.is_trusted, bot.independent)
+    return BotTraits(bot.fastest_method, bot.is_trusted, bot.independent, bot.is_model)
 
 
 def problem_with(bot: Bot, rules: Rules) -> str:
@@ -131,7 +137,7 @@ def _unplayed(bot: Bot, problem: str, rules: Rules, secrets: Indices) -> Trial:
 
 
 def _solved(played: Played) -> int:
-    return sum(len(games.rows(Outcome.SOLVED)) for games in played.trials[:1])
+    return len(played.first_tree.rows(Outcome.SOLVED)) if played.trials else 0
 
 
 def _left_behind(bot: Bot, observed: Observed) -> list[str]:

@@ -27,7 +27,7 @@ def plays_the_same(
     """Whether a spread of the games of the first trial comes out as it is stored."""
     if problem_with(bot, rules):
         return True  # it can't play, for a reason that its fingerprint holds
-    stored = _spread(played.trials[0]) if played.trials else None
+    stored = _spread(played.first_tree) if played.trials else None
     secrets = sample_of(rules, settings)[:1] if stored is None else stored.secrets
 
     def agrees(entrant: Bot, method: Method) -> bool:

@@ -30,7 +30,7 @@ class RecordedMatch(BaseModel):
 
     strategy: str
     variant: str
-    status: Literal["ok", "failed", "unsupported"]
+    status: Literal["ok", "unfinished", "failed", "unsupported"]
     certified: bool
     reproducible: bool  # it plays the same games again under the same seeds
     games: int

@@ -76,7 +76,7 @@ def judge(
                 was, now = (json.dumps(each.dialect or "standard") for each in (old, finding.new))
                 finding.notes.append(f"Its dialect was {was}, and is {now}.")
     for key, row in rows.items():
-        findings.append(finding := Finding(*key, None, row, improved=row.status != "failed"))
+        findings.append(finding := Finding(*key, None, row, improved=not row.error))
         if row.error:
             finding.problems.append(f"It is new, and fails: {row.error.message}")
             finding.replay = results.replay_command(*key, row.error.secret, row.error.trial)

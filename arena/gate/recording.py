@@ -39,6 +39,7 @@ def record(
     if earlier is None:
         request = with_project_variants(asked)
         with planned(request, jobs) as plan:
+            plan.keep_trials_whole()  # the gate compares games, and needs no interval
             results, matches = _played(plan, request, allow_failures)
     else:
         with selected(earlier, path, asked, jobs) as (plan, request, chosen, rest):
@@ -99,7 +100,7 @@ def _played(
     speeds, matches = relative_cpu(results), []
     for row in results.rows:
         repeats = _repeats(plan, request, results, row)
-        if not repeats and plan.settings.trials < _LEAST_TRIALS_FOR_A_TEST:
+        if not repeats and plan.settings.whole_trials < _LEAST_TRIALS_FOR_A_TEST:
             raise InputError(
                 f"The games of {row.strategy} can't be reproduced, and a statistical test "
                 f"needs --trials {_LEAST_TRIALS_FOR_A_TEST} or more."

@@ -47,9 +47,9 @@ def same_play(results: Results, entrants: Sequence[str]) -> Shares:
     """The share of secrets that both solved with the very same guesses, in their first trials."""
     solved = pl.col("outcome") == "solved"
     digests = (
-        results.games.lazy()
-        .filter(pl.col("trial") == 0)
-        .select("strategy", "variant", game=pl.when(solved).then(pl.col("guesses").hash() | 1))
+        results.trees.select(
+            "strategy", "variant", game=pl.when(solved).then(pl.col("guesses").hash() | 1)
+        )
         .group_by("strategy", "variant")
         .agg(pl.col("game").fill_null(0))
         .collect()

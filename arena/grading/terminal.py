@@ -32,9 +32,8 @@ def print_grades(book: Gradebook) -> None:
         say(f"On {variant}, quality runs from none at {zero} to all at {full}.")
         if anchors.zero <= anchors.full:
             say("That leaves no room, so it is all or none: set zero_at and full_at.", "yellow")
-    rough = [g.name for g in grades if any(wording.is_rough(mark.row) for mark in g.marks)]
-    if rough:
-        say(f"Random, so that another seed would give other scores: {wording.listed(rough)}.")
+    if random := [grade.name for grade in grades if any(mark.row.random for mark in grade.marks)]:
+        say(f"Random, so that another seed would give other scores: {wording.listed(random)}.")
 
 
 def _anchor(mean: float, given: str | float) -> str:

@@ -53,7 +53,7 @@ class Bench:
 
     def play(self, name: str, variant: Variant, secret: Code, trial: int) -> BotGame:
         plan = replace(self._plan, bots=[self._bots[name]], variants=[variant])
-        turns, failure, _ = play_single(plan, secret, trial)
+        turns, failure, *_ = play_single(plan, secret, trial)
         guesses = [turn.guess for turn in turns]
         return BotGame(name, secret, guesses, failure.message if failure else None)
 

@@ -8,7 +8,7 @@ from arena.report.leaderboard import Leaderboard
 
 _UNCERTIFIED = (
     "A bot is not certified when the same answers met different guesses in two of its games: "
-    "it may have known the secret, so it ranks only in a sandbox."
+    "it may have known the secret, so it ranks only in a sandbox, or as a model of your own."
 )
 
 

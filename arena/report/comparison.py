@@ -120,7 +120,7 @@ def _name(change: Change) -> str:
 def _mean(row: Row | None) -> str:
     if row is None:
         return ""
-    return f"{wording.mean(row)}{wording.interval(row)}" if row.status == "ok" else row.status
+    return wording.mean_and_interval(row) if row.status == "ok" else row.status
 
 
 def _note(change: Change) -> str:

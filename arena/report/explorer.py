@@ -75,7 +75,7 @@ def hold(board: Leaderboard, allowance: int, wanted: list[str], seconds: float) 
     spaced = played.gather(np.arange(allowance) * len(played) // max(allowance, 1))
     held = {*spaced, *wanted}
     rules = board.results.rules[board.variant]
-    frame = board.results.scan.filter(pl.col("secret").is_in(held), variant=board.variant, trial=0)
+    frame = board.results.trees.filter(pl.col("secret").is_in(held), variant=board.variant)
     frame = frame.filter(pl.col("strategy").is_in([row.strategy for row in rows]))
     games = _by_strategy(rules, frame.collect(), rows)
     trees = {name: turn_tree(rules, each) for name, each in games.items()}

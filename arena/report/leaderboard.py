@@ -24,7 +24,10 @@ _HEADINGS = {
     "strategy": ("Strategy", ""),
     "solved": ("Solved", "the share of its games that it solved"),
     "mean": ("Mean", "moves in a solved game, the winning guess included"),
-    "ci95": ("95%", "the mean's interval, for a random bot or a sample"),
+    "ci95": (
+        "95%",
+        "the mean's interval, for a random bot or a sample; or the range of too few trials",
+    ),
     "worst": ("Worst", "the most moves in a solved game; ≥ where not every secret was solved"),
     "total": ("Total", "the moves in all games, for a bot that played one trial"),
     "published": ("Published", "the total over all secrets that others report"),
@@ -204,7 +207,7 @@ class Leaderboard:
     def _status(self, row: Row) -> str:
         if wording.is_missing(self.results, row):
             return "missing"
-        trust = "certified" if row.certified else "sandboxed, not certified"
+        trust = "certified" if row.certified else "not certified"
         return wording.standing(row) or trust
 
     def _rating(self, row: Row) -> str:

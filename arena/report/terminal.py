@@ -120,8 +120,7 @@ def _figures(row: Row) -> str:
     if row.status != "ok" and not (row.independent and row.solved):
         return ""
     solved = f"{wording.solved(row)} solved, " if row.independent else ""
-    mean = f"{wording.mean(row)} {wording.interval(row)}".rstrip()
-    return f" ({solved}mean {mean}, worst {wording.worst(row)})"
+    return f" ({solved}mean {wording.mean_and_interval(row)}, worst {wording.worst(row)})"
 
 
 def _histogram(counts: Sequence[int], bars: int) -> str:

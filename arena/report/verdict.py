@@ -14,7 +14,6 @@ class Verdict:
     winners: str = ""
     mean: str = ""  # with its interval
     remarks: list[str] = field(default_factory=list)  # whole sentences
-    settled: bool = True  # if not, `winners` only have the lowest mean so far
     of_duels: bool = False  # then `mean` is a share of the points
 
     @property
@@ -27,9 +26,7 @@ class Verdict:
             return " ".join(
                 [f"First: {self.winners}, with {self.mean} {self.unit}.", *self.remarks]
             )
-        lead = f"Lowest mean so far: {self.winners}, with {self.mean} moves."
-        if self.settled:
-            lead = f"First: {self.winners}, with a mean of {self.mean} moves."
+        lead = f"First: {self.winners}, with a mean of {self.mean} moves."
         return " ".join([lead, *self.remarks] if self.mean else self.remarks)
 
 
@@ -61,28 +58,15 @@ def verdict_of(board: Leaderboard) -> Verdict:
     best = board.ranked[0]
     winners = [row for row in board.ranked if row.rank == best.rank]
     rest = board.ranked[len(winners) :]
-    doubtful = [board.name(row) for row in _rough_contenders(winners, rest)]
     remarks = [
-        _no_winner(doubtful) if doubtful else _margin(board, best, rest, tied=len(winners) > 1),
+        _margin(board, best, rest, tied=len(winners) > 1),
         _optimum(best),
-        "" if doubtful else _races(board, winners),
+        _races(board, winners),
         "This is a sample: other secrets may give another order." if board.sampled else "",
     ]
-    mean = f"{wording.mean(best)} {wording.interval(best)}".strip()
+    mean = wording.mean_and_interval(best)
     names = wording.listed([board.name(row) for row in winners])
-    return Verdict(names, mean, [remark for remark in remarks if remark], settled=not doubtful)
-
-
-def _rough_contenders(winners: list[Row], rest: list[Row]) -> list[Row]:
-    """The rows with a rough interval on which the first place would rest."""
-    lowest = winners[0].mean or 0
-    near = [row for row in rest[1:] if (row.mean or 0) - (row.ci95 or 0) <= lowest]
-    return list(filter(wording.is_rough, winners + rest[:1] + near))
-
-
-def _no_winner(doubtful: list[str]) -> str:
-    intervals = "interval of {} is" if len(doubtful) == 1 else "intervals of {} are"
-    return f"No winner is named: the {intervals.format(wording.listed(doubtful))} rough."
+    return Verdict(names, mean, [remark for remark in remarks if remark])
 
 
 def _margin(board: Leaderboard, best: Row, rest: list[Row], tied: bool) -> str:
@@ -96,8 +80,8 @@ def _margin(board: Leaderboard, best: Row, rest: list[Row], tied: bool) -> str:
         return f"{ahead} of {rival} only in the {worst}, {best.worst} to {second.worst}."
     amount = f"{lead:.4f}" if lead >= 0.0001 else "under 0.0001"
     doubt = ""
-    if any(row.random and row.ci95 is None for row in (best, second)):
-        doubt = ", though one trial of a random bot can't settle it"
+    if unsure := [board.name(row) for row in (best, second) if row.random and row.ci95 is None]:
+        doubt = f", though {wording.listed(unsure)} played too little to settle it"
     elif lead <= math.hypot(best.ci95 or 0, second.ci95 or 0):
         doubt = ", which is within the margin of error"
     return f"{ahead} of {rival} by {amount} moves a game{doubt}."

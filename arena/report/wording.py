@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from arena.analysis.intervals import is_rough as is_rough
 from arena.game.feedback import Feedback, Turn, answer_text
 from arena.game.referee import scored
 from arena.store.records import Row
@@ -19,14 +18,18 @@ def mean(row: Row) -> str:
 
 def mean_caveat(row: Row) -> str:
     """`75% solved`, for a mean that leaves games out and would else pass for a good one."""
-    return f"{solved(row)} solved" if 0 < row.solved < row.games else ""
+    return f"{solved(row)} solved" if 0 < row.solved < row.finished else ""
 
 
 def interval(row: Row) -> str:
-    """`±0.0123`, or `±0.0123 (rough)` where it rests on too few trials."""
-    if row.ci95 is None:
-        return ""
-    return f"±{row.ci95:.4f} (rough)" if is_rough(row) else f"±{row.ci95:.4f}"
+    """`±0.0123`, or `(trials: 4.61 to 4.70)` where those are too few for an interval."""
+    if row.trial_range:
+        return "(trials: {:.2f} to {:.2f})".format(*row.trial_range)
+    return "" if row.ci95 is None else f"±{row.ci95:.4f}"
+
+
+def mean_and_interval(row: Row) -> str:
+    return f"{mean(row)} {interval(row)}".rstrip()
 
 
 def share(part: int, whole: int) -> str:
@@ -36,7 +39,7 @@ def share(part: int, whole: int) -> str:
 
 
 def solved(row: Row) -> str:
-    return share(row.solved, row.games) if row.games else ""
+    return share(row.solved, row.finished) if row.finished else ""
 
 
 def gap(row: Row) -> str:
@@ -55,7 +58,8 @@ def standing(row: Row) -> str:
     if row.status == "unsupported":
         return "unsupported"
     if row.error:
-        return f"{row.error.outcome}: solved {row.solved:,} of {row.games:,}"
+        apart = f", {row.unfinished:,} unfinished" if row.unfinished else ""
+        return f"{row.error.outcome}: solved {row.solved:,} of {row.finished:,}{apart}"
     return "not certified" if row.rank is None else ""
 
 
@@ -86,7 +90,8 @@ def failure(row: Row, name: str = "") -> str:
         where = f" at move {len(error.guesses) + 1}{where}"
     elif where:
         where = f" with secret {error.secret}"
-    return f"{name} failed on {row.variant}{where}: {error.message}"
+    failed = "was cut short" if error.outcome == "unfinished" else "failed"
+    return f"{name} {failed} on {row.variant}{where}: {error.message}"
 
 
 def compiler_lines(results: Results, row: Row, most: int = 8) -> list[str]:

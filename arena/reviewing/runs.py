@@ -1,6 +1,7 @@
 """The games of a stored run."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from arena.reviewing.games import PlayedGame
 from arena.store.results import Results
@@ -18,14 +19,19 @@ def games_of_run(results: Results, variant: str) -> Iterator[PlayedGame]:
                 variant,
                 results.rules[variant],
                 game["secret"],
-                _with_illegal_guesses(game["guesses"], game["moves"], game["outcome"]),
+                _with_illegal_guesses(game),
                 unfinished=game["outcome"] == "unfinished",
                 draw=game["secret"] if is_drawn else None,
                 trial=game["trial"] if shares_trials else None,
             )
 
 
-def _with_illegal_guesses(guesses: list[str], moves: int, outcome: str) -> list[str | None]:
-    """A run only counts its illegal guesses, so they are put last, or just before the win."""
-    illegal = [None] * max(moves - len(guesses), outcome == "illegal")
-    return [*guesses[:-1], *illegal, guesses[-1]] if outcome == "solved" else [*guesses, *illegal]
+def _with_illegal_guesses(game: dict[str, Any]) -> list[str | None]:
+    """Return a game's moves. Illegal ones that were only counted go last, or before the win."""
+    moves: list[str | None] = game["guesses"]
+    for each in game["illegal"]:
+        moves.insert(each["move"] - 1, each["guess"])
+    unkept = [None] * max(
+        game["moves"] - len(moves), game["outcome"] == "illegal" and not game["illegal"]
+    )
+    return [*moves[:-1], *unkept, moves[-1]] if game["outcome"] == "solved" else [*moves, *unkept]

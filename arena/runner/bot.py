@@ -70,6 +70,11 @@ class Bot:
         return self.declared.independent
 
     @property
+    def is_model(self) -> bool:
+        """Whether it is the user's own independent bot. A submission gains nothing by that word."""
+        return self.independent and not self.is_submission
+
+    @property
     def is_trusted(self) -> bool:
         """Whether it may go unaudited: only if all the code that plays is Arena's own."""
         return False

@@ -1,6 +1,7 @@
 """Deals a match's games out to tasks, so that no core is idle while games are left."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -33,7 +34,8 @@ class Dealer:
         self._slots = slots
         self._lock = threading.RLock()
         self._running: dict[Future[PlayReport], _Share] = {}
-        self._seconds = 0.0  # of the match's time, in all tasks
+        self._started = time.monotonic()
+        self._seconds = 0.0  # in all tasks
         self._spares = 0
         self._kills = 0
         self._over = False
@@ -59,6 +61,11 @@ class Dealer:
         if waiting:
             games.outcomes[waiting] = Outcome.SKIPPED
             yield PlayReport(games.take(np.array(waiting)))
+
+    @property
+    def _spent(self) -> float:
+        """The match's time so far. A model's games wait side by side, so theirs is not summed."""
+        return time.monotonic() - self._started if self._task.bot.is_model else self._seconds
 
     def _count_time(self, share: "_Share", seconds: float) -> None:
         self._seconds += seconds - share.seconds
@@ -87,7 +94,7 @@ class Dealer:
                     self._task,
                     games=part,
                     seeds=seeds[part.trials.item(0)] if seeds else self._task.seeds,
-                    spent_seconds=self._seconds,
+                    spent_seconds=self._spent,
                     kills_left=MAX_KILLS - self._kills,
                 )
                 share = _Share(self)
@@ -108,7 +115,7 @@ class Dealer:
         self._progress(news.finished)
         with self._lock:
             self._count_time(share, news.seconds)
-            others = self._seconds - news.seconds
+            others = self._spent - news.seconds
             if self._over:
                 return Instruction("stop", others)
             expensive = (

@@ -9,8 +9,11 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from arena.engine.agent import ShortcutFails
 from arena.engine.audit import Audit
+from arena.engine.calling import RETURNED
 from arena.engine.played import Trial
 from arena.engine.settings import Limits, Settings
 from arena.engine.ways import Method, Observed, PlayMode, Seeds
@@ -22,6 +25,8 @@ from arena.runner.local import Executor
 from arena.runner.log import log_for
 from arena.runner.tasks import AuditReport, AuditTask, PlayReport, PlayTask
 from arena.support.waiting import first_done
+
+_BY_ITS_OWN_PLAY = (Outcome.SOLVED, Outcome.ILLEGAL, Outcome.MOVE_LIMIT)
 
 
 class _Exclusion:
@@ -49,11 +54,16 @@ _exclusions: defaultdict[tuple[Path | None, str], _Exclusion] = defaultdict(_Exc
 
 @dataclass
 class ExecutorMatchRunner:
+    starts_processes = True
+
     bot: Bot
     rules: Rules
     settings: Settings
     workers: Executor
     progress: Callable[[int], None] = lambda games: None
+    # For a model: the games that it has played before, and what to do with each new one.
+    kept: Sequence[PlayReport] = ()
+    keep: Callable[[PlayReport], None] = lambda game: None
     observed: Observed = field(default_factory=Observed)
     _kernels: bool = False
     _started_in: int = 0  # the second in which the last trial started
@@ -63,7 +73,7 @@ class ExecutorMatchRunner:
         """The fields with which each of its tasks begins."""
         return (
             self.bot,
-            self.settings.limits,
+            self.settings.model_limits if self.bot.is_model else self.settings.limits,
             self.settings.confines(self.bot.is_submission),
             self.rules,
         )
@@ -72,15 +82,29 @@ class ExecutorMatchRunner:
         self._let_the_clock_tick()
         self._started_in = int(time.time())
         first, kernels = seeds[min(seeds)], self._kernels or self.bot.declared.kernels
+        reports = list(self.kept)
+        self.progress(len(reports))
+        games = games.take(~np.isin(games.secrets, [r.games.secrets.item(0) for r in reports]))
         task = PlayTask(*self._entry, way, first, games, kernels=kernels, trial_seeds=seeds)
         with self._admitted(way) as slots:
-            reports = list(Dealer(task, self.workers, self.progress, slots).play())
-        for report in reports:
-            self.observed.add(report.observed)
-            self._kernels |= report.needs_kernels
+            for report in Dealer(task, self.workers, self.progress, slots).play():
+                reports.append(report)
+                self.observed.add(report.observed)
+                self._kernels |= report.needs_kernels
+                if self.bot.is_model and len(report.games) == 1:
+                    self._settle(report)
         if objection := next((report.objection for report in reports if report.objection), ""):
             raise ShortcutFails(objection)
         return Trial() if any(report.unsupported for report in reports) else self._trial(reports)
+
+    def _settle(self, game: PlayReport) -> None:
+        """Keep a model's game if its own play ended it. An exception leaves it unfinished."""
+        outcome, failure = game.games.outcomes.item(0), game.failure
+        if outcome in _BY_ITS_OWN_PLAY or (failure and failure.message == RETURNED):
+            self.keep(replace(game, observed=self.observed))
+        elif outcome == Outcome.ERROR and failure:
+            game.games.outcomes[:] = Outcome.UNFINISHED
+            failure.outcome = Outcome.UNFINISHED.label
 
     def audit(self, games: Games, way: PlayMode, seeds: Seeds, audits: Sequence[Audit]) -> str:
         if not audits:
@@ -123,9 +147,10 @@ class ExecutorMatchRunner:
     def _trial(self, reports: list[PlayReport]) -> Trial:
         games = Games.joined([report.games for report in reports])
         index, code = self.rules.secrets.table.index, self.rules.secrets.table.code
+        unfinished = Outcome.UNFINISHED.label
         failure = min(
             (report.failure for report in reports if report.failure),
-            key=lambda each: (each.trial, index(each.secret or "")),
+            key=lambda it: (it.outcome == unfinished, it.trial, index(it.secret or "")),
             default=None,
         )
         log = log_for(self.bot)

@@ -12,6 +12,7 @@ import polars as pl
 
 from arena.store import records
 from arena.store.lock import LOCK
+from arena.store.migration import migrate_format_1
 from arena.store.records import DuelRow, MakerRow, Row, RunRecord, Sources, as_json, read_json
 from arena.store.results import Results, log_name
 from arena.store.summary import first_difference, summarize
@@ -21,7 +22,7 @@ from arena.support.errors import InputError
 RESULTS = Path("results")
 RECORD, SUMMARY, GAMES, MATCHES = "run.json", "summary.json", "games.parquet", "matches"
 SOURCES, MAKERS, DUELS = "sources.json", "makers.json", "duels.json"
-PAGE = "report.html"
+PAGE, TREES = "report.html", "trees.parquet"
 _REMEDY = "Restore it, or make it again with arena run --resume."
 
 
@@ -35,7 +36,7 @@ def check_unused(folder: Path) -> None:
 
 def check_not_part(path: Path, folder: Path) -> None:
     """Refuse to write over what a run stored."""
-    stored = (RECORD, SUMMARY, GAMES, SOURCES, MAKERS, DUELS)
+    stored = (RECORD, SUMMARY, GAMES, TREES, SOURCES, MAKERS, DUELS)
     if path.resolve() in [(folder / name).resolve() for name in stored]:
         raise InputError(f"{path} is part of the run itself. Name another file.")
 
@@ -70,22 +71,37 @@ def newest(holding: str = SUMMARY, flag: str = "") -> Path:
 
 def store(results: Results, folder: Path, reports: Mapping[str, str]) -> None:
     """Write a finished run. Its record goes last, since that is what says it has finished."""
-    buffer = io.BytesIO()
-    results.games.write_parquet(buffer, compression_level=1)
-    parquet = buffer.getvalue()
-    results.record.games_sha256 = hashlib.sha256(parquet).hexdigest()
+    parquet, results.record.games_sha256 = _as_parquet(results.games)
     contents: dict[str, str | bytes] = {log_name(*key): log for key, log in results.logs.items()}
     contents |= {GAMES: parquet, **reports, SUMMARY: as_json(results.rows)}
+    if not (trees := results.extra_trees.collect()).is_empty():
+        contents[TREES], results.record.trees_sha256 = _as_parquet(trees)
     if results.record.makers:
         contents[MAKERS] = as_json(results.makers)
     if results.record.request.duels:
         contents[DUELS] = as_json(results.duels)
     contents[RECORD] = as_json(results.record)
     files.write_atomically({folder / name: content for name, content in contents.items()})
-    for path in folder.glob("logs/*.log"):  # from before a resumed run's bot changed
+    # These may be from before a resumed run's bot changed.
+    for path in [*folder.glob("logs/*.log"), *folder.glob(TREES)]:
         if path.relative_to(folder).as_posix() not in contents:
             path.unlink()
     results.folder = folder
+
+
+def _as_parquet(games: pl.DataFrame) -> tuple[bytes, str]:
+    """Return the file's content, and its checksum."""
+    buffer = io.BytesIO()
+    games.write_parquet(buffer, compression_level=1)
+    return buffer.getvalue(), hashlib.sha256(buffer.getvalue()).hexdigest()
+
+
+def _scan(path: Path, checksum: str) -> pl.LazyFrame:
+    if not path.is_file():
+        raise InputError(f"{path.parent} is damaged: it has no {path.name}. {_REMEDY}")
+    if hashlib.sha256(data := path.read_bytes()).hexdigest() != checksum:
+        raise InputError(f"{path} is damaged: its checksum is wrong. {_REMEDY}")
+    return pl.scan_parquet(data)
 
 
 def read_record(folder: Path) -> RunRecord:
@@ -107,12 +123,9 @@ def read(folder: Path) -> Results:
     record = read_record(folder)
     if record.games_sha256 is None:
         raise InputError(f"{folder} did not finish. Go on with: arena run --resume --out {folder}")
-    for name in (SUMMARY, GAMES):
-        if not (folder / name).is_file():
-            raise InputError(f"{folder} is damaged: it has no {name}. {_REMEDY}")
-    data = (folder / GAMES).read_bytes()
-    if hashlib.sha256(data).hexdigest() != record.games_sha256:
-        raise InputError(f"{folder / GAMES} is damaged: its checksum is wrong. {_REMEDY}")
+    if not (folder / SUMMARY).is_file():
+        raise InputError(f"{folder} is damaged: it has no {SUMMARY}. {_REMEDY}")
+    games = _scan(folder / GAMES, record.games_sha256)
     rows = read_json(folder / SUMMARY, list[Row], None, _REMEDY)
     if sorted((r.strategy, r.variant) for r in rows) != sorted(
         itertools.product(record.bots, record.variants)
@@ -124,7 +137,9 @@ def read(folder: Path) -> Results:
     logs = {
         key: path.read_text("utf-8", "replace") for key, path in paths.items() if path.is_file()
     }
-    results = Results(record, rows, pl.scan_parquet(data), logs, folder)
+    results = Results(record, rows, games, logs, folder)
+    if record.trees_sha256:
+        results.extra_trees = _scan(folder / TREES, record.trees_sha256)
     if record.makers:
         results.makers = read_json(folder / MAKERS, list[MakerRow], None, _REMEDY)
     if record.request.duels:
@@ -133,6 +148,8 @@ def read(folder: Path) -> Results:
     if strangers := met - record.bots.keys():
         raise InputError(f"{folder} is damaged: {min(strangers)} is not in {RECORD}. {_REMEDY}")
     _check_against_games(results, folder)
+    if record.format == 1:
+        migrate_format_1(results)
     return results
 
 
@@ -154,7 +171,7 @@ def _check_against_games(results: Results, folder: Path) -> None:
             "strategy": row.strategy,
             "variant": row.variant,
             "secrets": rules[row.variant].secret_count,
-            "trusted": row.certified or results.record.sandboxed(row.strategy),
+            "trusted": results.record.may_rank(row.strategy, row.certified, row.independent),
         }
         for row in results.rows
     )

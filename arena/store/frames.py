@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from arena.engine.played import IllegalGuesses
 from arena.game.codes import CodeTable
 from arena.game.feedback import Indices
 from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.rules import Rules
+from arena.store.records import encodable
 from arena.support.errors import InputError
 
 SCHEMA: dict[str, Any] = {
@@ -20,13 +22,17 @@ SCHEMA: dict[str, Any] = {
     "outcome": pl.String,
     "moves": pl.Int32,
     "guesses": pl.List(pl.String),
+    "illegal": pl.List(pl.Struct({"move": pl.Int32, "guess": pl.String})),
 }
+NO_ILLEGAL_GUESSES = pl.lit([], SCHEMA["illegal"]).alias("illegal")
 IS_SOLVED = pl.col("outcome") == Outcome.SOLVED.label
 _OUTCOMES = pl.Series([outcome.label for outcome in Outcome])
 
 
 def games_frame(
-    variants: Mapping[str, Rules], matches: Mapping[tuple[str, str], Sequence[Games]]
+    variants: Mapping[str, Rules],
+    matches: Mapping[tuple[str, str], Sequence[Games]],
+    illegal: Mapping[tuple[str, str], IllegalGuesses],
 ) -> pl.DataFrame:
     """Return a row for each game. `matches` holds the trials of each strategy and variant."""
     frames = [pl.DataFrame(schema=SCHEMA)]
@@ -35,7 +41,11 @@ def games_frame(
         for (strategy, played_on), trials in matches.items():
             if played_on == variant and trials:
                 frame = _match_frame(rules, trials, codes)
-                frame = frame.with_columns(strategy=pl.lit(strategy), variant=pl.lit(variant))
+                frame = frame.with_columns(
+                    strategy=pl.lit(strategy),
+                    variant=pl.lit(variant),
+                    illegal=_illegal_column(frame["secret"], illegal.get((strategy, variant))),
+                )
                 frames.append(frame.select(*SCHEMA))
     return pl.concat(frames, rechunk=False)
 
@@ -53,6 +63,16 @@ def _match_frame(rules: Rules, trials: Sequence[Games], codes: pl.Series) -> pl.
             pl.lit(pl.Series(games.made))
         ),
     )
+
+
+def _illegal_column(secrets: pl.Series, illegal: IllegalGuesses | None) -> pl.Series | pl.Expr:
+    if not illegal:
+        return NO_ILLEGAL_GUESSES
+    guesses = [
+        [{"move": move, "guess": encodable(text)} for move, text in illegal.get(secret, ())]
+        for secret in secrets
+    ]
+    return pl.Series(guesses, dtype=SCHEMA["illegal"])
 
 
 def games_from(rules: Rules, frame: pl.DataFrame) -> Games:

@@ -16,7 +16,7 @@ from arena.game.games import Games
 from arena.game.rules import Rules
 from arena.support import files
 
-FORMAT = 3
+FORMAT = 4
 _COLUMNS = [column.name for column in fields(Games)]
 
 
@@ -28,16 +28,16 @@ def path_of(archive: Path, content: object) -> Path:
 
 def save(path: Path, played: Played, inputs: dict[str, str]) -> None:
     """Store a match, with the state of each input that it rested on."""
-    facts = vars(played) | {"trials": len(played.trials)}
+    parts = [*played.trials, played.tree] if played.tree else played.trials
+    facts = vars(played) | {"trials": list(map(len, parts)), "tree": bool(played.tree)}
     del facts["observed"]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("match.json", json.dumps(facts, default=asdict))
         archive.writestr("inputs.json", json.dumps(inputs))
-        for trial, games in enumerate(played.trials):
-            for name, array in vars(games).items():
-                with archive.open(f"{name}-{trial}.npy", "w") as member:
-                    np.save(member, array)
+        for name, array in vars(Games.concatenated(parts)).items() if parts else ():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array)
     files.write_atomically({path: buffer.getvalue()})
 
 
@@ -47,11 +47,13 @@ def load(path: Path, rules: Rules) -> tuple[Played, dict[str, str]] | None:
         with np.load(io.BytesIO(path.read_bytes())) as saved:
             facts, inputs = json.loads(saved["match.json"]), json.loads(saved["inputs.json"])
             facts["failure"] = facts["failure"] and Failure(**facts["failure"])
-            facts["trials"] = [
-                Games(*(saved[f"{name}-{trial}"] for name in _COLUMNS))
-                for trial in range(facts["trials"])
-            ]
-        played = Played(**facts)
-        return None if any(len(misreported(rules, g)) for g in played.trials) else (played, inputs)
+            sizes = facts["trials"]
+            games = Games(*(saved[name] for name in _COLUMNS)) if sizes else None
+        if games and len(misreported(rules, games)):
+            return None
+        rows = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1].tolist())
+        facts["trials"] = [games.take(each) for each in rows] if games else []
+        facts["tree"] = facts["trials"].pop() if facts["tree"] else None
+        return Played(**facts), inputs
     except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         return None

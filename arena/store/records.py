@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, Valida
 from arena.support import files
 from arena.support.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_MB = 500
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ class Row(Record):
 
     strategy: Text
     variant: Text
-    status: Literal["ok", "failed", "unsupported"]
+    status: Literal["ok", "unfinished", "failed", "unsupported"]
     secrets: int  # how many the variant has
     trials: int
     games: int  # played, in all trials
@@ -70,6 +70,14 @@ class Row(Record):
     repeatable: bool = True  # the same command would play the same games
     dialect: dict[str, Any] | None = None  # the one that Arena found for a program
     way: str | None = None  # in which it was played
+    # The least and the greatest of the trials' means, where they are too few for an interval.
+    trial_range: list[float] | None = None
+    unfinished: int = 0  # games of a model that an exception cut short
+
+    @property
+    def finished(self) -> int:
+        """The games that were won or lost."""
+        return self.games - self.unfinished
 
     @property
     def name(self) -> str:
@@ -194,7 +202,7 @@ class RunRecord(Record):
     started: str
     versions: dict[str, str]
     seed: int
-    trials: int
+    trials: int | None  # null if a random bot got short trials
     sample: int | None
     sandbox: bool  # every bot was confined, and not only the submissions
     limits: dict[str, int | float]
@@ -202,6 +210,7 @@ class RunRecord(Record):
     variants: dict[Text, VariantRecord]
     bots: dict[Text, BotRecord]
     games_sha256: str | None  # null until the run has finished
+    trees_sha256: str | None = None  # null if there is no trees.parquet
     grading: Scheme | None = None  # for a class
     makers: list[Text] = []
     sample_secret: str | None = None  # draws a class's sample; no entrant may see it
@@ -209,6 +218,11 @@ class RunRecord(Record):
     def sandboxed(self, strategy: str) -> bool:
         """Whether that bot ran in the sandbox."""
         return self.sandbox or self.bots[strategy].sandboxed
+
+    def may_rank(self, strategy: str, certified: bool, independent: bool) -> bool:
+        """Whether that bot can be trusted not to have known the secrets."""
+        is_model = independent and self.bots[strategy].student is None and self.format > 1
+        return certified or is_model or self.sandboxed(strategy)
 
 
 def as_json(value: object) -> str:

@@ -13,7 +13,7 @@ import polars as pl
 from arena.engine.settings import Limits
 from arena.game.games import Games
 from arena.game.rules import Rules
-from arena.store.frames import games_from
+from arena.store.frames import SCHEMA, games_from
 from arena.store.records import DuelRow, MakerRow, Row, RunRecord
 from arena.store.summary_frame import html_table, summary_frame, text_table
 from arena.support.people import display_names, find_key
@@ -59,6 +59,16 @@ class Results:
     folder: Path | None = None  # where the run is stored
     makers: list[MakerRow] = field(default_factory=list)  # empty unless codemakers entered
     duels: list[DuelRow] = field(default_factory=list)  # empty unless it was a round robin
+    # For each match of short trials, its first trial on all the secrets. These games don't count.
+    extra_trees: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=SCHEMA))
+
+    @cached_property
+    def trees(self) -> pl.LazyFrame:
+        """For each strategy and variant, a game for each secret that was played, under one seed."""
+        match = ["strategy", "variant"]
+        first = self.scan.filter(trial=0)
+        whole = first.join(self.extra_trees, on=match, how="anti", maintain_order="left")
+        return pl.concat([whole, self.extra_trees])
 
     @cached_property
     def games(self) -> pl.DataFrame:
@@ -111,8 +121,10 @@ class Results:
         return self.scan.filter(strategy=strategy, variant=variant).collect()
 
     def trial(self, strategy: str, variant: str, trial: int = 0) -> Games:
-        """One trial's games as arrays."""
-        games = self.scan.filter(strategy=strategy, variant=variant, trial=trial)
+        """One trial's games as arrays. The first trial has every secret that was played."""
+        games = (self.scan if trial else self.trees).filter(
+            strategy=strategy, variant=variant, trial=trial
+        )
         return games_from(self.rules[variant], games.collect())
 
     def replay_command(

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from arena.game.games import Outcome
 from arena.store.frames import IS_SOLVED
 from arena.store.records import Row
 
 _MATCH = ("strategy", "variant")
-_STATUS = pl.Enum(["ok", "failed", "unsupported"])  # in the order of a leaderboard
+_STATUS = pl.Enum(["ok", "unfinished", "failed", "unsupported"])  # in the order of a leaderboard
 
 
 def summarize(games: pl.LazyFrame, matches: pl.DataFrame) -> pl.DataFrame:
@@ -25,6 +26,7 @@ def summarize(games: pl.LazyFrame, matches: pl.DataFrame) -> pl.DataFrame:
         games=pl.len(),
         played=pl.col("secret").n_unique(),
         solved=IS_SOLVED.sum(),
+        unfinished=(pl.col("outcome") == Outcome.UNFINISHED.label).sum(),
         total=moves.sum(),
         mean=moves.mean(),
         worst=moves.max(),
@@ -33,8 +35,10 @@ def summarize(games: pl.LazyFrame, matches: pl.DataFrame) -> pl.DataFrame:
     status = (
         pl.when(pl.col("games") == 0)
         .then(pl.lit("unsupported"))
-        .when(pl.col("solved") < pl.col("games"))
+        .when(pl.col("solved") + pl.col("unfinished") < pl.col("games"))
         .then(pl.lit("failed"))
+        .when(pl.col("unfinished") > 0)
+        .then(pl.lit("unfinished"))
         .otherwise(pl.lit("ok"))
     )
     # Two means can differ and round to one float. With 64 binary places they never do.
@@ -47,7 +51,7 @@ def summarize(games: pl.LazyFrame, matches: pl.DataFrame) -> pl.DataFrame:
         matches.lazy()
         .join(totals, on=_MATCH, how="left", maintain_order="left")
         .with_columns(
-            pl.col("trials", "games", "solved", "total").fill_null(0),
+            pl.col("trials", "games", "solved", "unfinished", "total").fill_null(0),
             pl.col("histogram").fill_null([]),
             exhaustive=pl.col("played").eq_missing(pl.col("secrets")),
         )
@@ -57,7 +61,7 @@ def summarize(games: pl.LazyFrame, matches: pl.DataFrame) -> pl.DataFrame:
             pl.col("variant").cast(pl.Enum(matches["variant"].unique(maintain_order=True))),
             "rank",
             "status",
-            -(pl.col("solved") / pl.col("games")),
+            -(pl.col("solved") / (pl.col("games") - pl.col("unfinished"))).fill_nan(None),
             exact_mean,
             "worst",
             nulls_last=True,

@@ -24,6 +24,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("mean", "ci95", "optimal_mean", "cpu_seconds"), pl.Float64),
     **dict.fromkeys(("exhaustive", "random", "certified", "independent", "repeatable"), pl.Boolean),
     "dialect": pl.String,
+    "trial_range": pl.List(pl.Float64),
     "notes": pl.List(pl.String),
     "histogram": pl.List(pl.Int64),
     "error": pl.Struct(_ERROR),
@@ -47,7 +48,11 @@ def _table(rows: Sequence[Row], names: Mapping[str, str]) -> pl.DataFrame:
         "rank",
         pl.Series("strategy", [printable(names[row.strategy]) for row in rows]),
         "status",
-        *([(pl.col("solved") / pl.col("games")).fill_nan(None)] if partly else []),
+        *(
+            [(pl.col("solved") / (pl.col("games") - pl.col("unfinished"))).fill_nan(None)]
+            if partly
+            else []
+        ),
         *("mean", "ci95", "worst", "total", "certified"),
         secrets=pl.when(pl.col("games") > 0).then(sampled),
     )

@@ -2,17 +2,21 @@
 
 A match is filed under its bot's code, its rules and the settings. Before it is reused, the other
 inputs that it rested on must be unchanged, and a few of its games must come out the same again.
+A model's games are paid for, so each is also kept by itself as soon as it ends.
 """
 
+import functools
 import time
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
+from arena.engine.match import sample_of
 from arena.engine.played import Matches, Played
 from arena.entrants.inputs import UNWATCHED, Surroundings, arena_digest
 from arena.entrants.rechecking import plays_the_same
 from arena.runner.bot import Bot
+from arena.runner.tasks import PlayReport
 from arena.store import matches
 from arena.tournament.plan import Plan
 from arena.tournament.threads import in_threads
@@ -31,19 +35,56 @@ class Archive:
 
     def path(self, bot: Bot, variant: Variant) -> Path:
         """Return where a match is filed. A new name for the bot or the variant changes nothing."""
-        fingerprint, settings = self._fingerprints[bot.name], self._plan.settings
+        arena = None if bot.independent else self._arena
+        settings = asdict(self._plan.settings)
+        entrant = self._entrant(bot, self._fingerprints[bot.name])
+        return matches.path_of(self._folder, [arena, entrant, settings, self._rules[variant.name]])
+
+    def _entrant(self, bot: Bot, fingerprint: str) -> list[object]:
         # The same code may read other data, and a student's log and messages are theirs alone.
         owner = bot.name if bot.student or self._uses[fingerprint] > 1 else None
-        arena = None if bot.independent else self._arena
-        entrant = [fingerprint, owner, bot.is_submission, bot.forbidden]
-        content = [arena, entrant, asdict(settings), self._rules[variant.name]]
-        return matches.path_of(self._folder, content)
+        return [fingerprint, owner, bot.is_submission, bot.forbidden]
 
     def keep(self, bot: Bot, variant: Variant, played: Played) -> None:
         """Store a match, unless its bot was edited during the run and so may be a mixture."""
-        if bot.fingerprint() == self._fingerprints[bot.name] or bot.independent:
+        if bot.fingerprint() == self._fingerprints[bot.name] and not bot.is_model:
             inputs = self._surroundings(bot).record(played.observed, self._started)
             matches.save(self.path(bot, variant), played, inputs)
+
+    def keep_game(self, bot: Bot, variant: Variant, game: PlayReport) -> None:
+        """Store one game of a model, under its code as it is now."""
+        secret = game.games.secrets.item(0)
+        played = Played([game.games], failure=game.failure, log=game.log, cpu_seconds=game.play_cpu)
+        played.illegal = {variant.rules.secrets[secret]: game.illegal}
+        inputs = self._surroundings(bot).record(game.observed, self._started)
+        matches.save(self._game_path(bot, bot.fingerprint(), variant, secret), played, inputs)
+
+    def kept_games(self, bot: Bot, variant: Variant) -> list[PlayReport]:
+        """Return the stored games of a model that still hold, for the secrets of this run."""
+        fingerprint, surroundings = self._fingerprints[bot.name], self._surroundings(bot)
+        others = self._files_of_others()
+        changed = functools.cache(lambda inputs: surroundings.changed(dict(inputs), others))
+        games = []
+        for secret in sample_of(variant.rules, self._plan.settings).tolist():
+            found = matches.load(self._game_path(bot, fingerprint, variant, secret), variant.rules)
+            if found and not changed(tuple(found[1].items())):
+                played = found[0]
+                game = PlayReport(played.first_tree, failure=played.failure, log=played.log)
+                [game.illegal], game.play_cpu = played.illegal.values(), played.cpu_seconds
+                games.append(game)
+        return games
+
+    def _game_path(self, bot: Bot, fingerprint: str, variant: Variant, secret: int) -> Path:
+        """The sample and the limits on time are left out, so that changing them loses no game."""
+        settings = self._plan.settings
+        decisive = [settings.seed, settings.limits.moves, self._rules[variant.name], secret]
+        return matches.path_of(self._folder, [self._entrant(bot, fingerprint), *decisive])
+
+    def _files_of_others(self) -> set[Path]:
+        """Bots often share a folder, and an edit of one is no change to another."""
+        plan = self._plan
+        code = {path for bot in plan.bots for path in bot.code}
+        return code | ({plan.tournament.path} if plan.tournament else set())
 
     def reusable(self) -> Matches:
         """Return the stored matches that still hold."""
@@ -54,10 +95,8 @@ class Archive:
             for bot in plan.bots
             if (found := matches.load(self.path(bot, variant), variant.rules))
         ]
-        # Bots often share a folder, and one's edit or output is no change to another.
-        others = {path for bot in plan.bots for path in bot.code}
+        others = self._files_of_others()
         others |= {p for bot, *_, inputs in stored for p in self._surroundings(bot).outputs(inputs)}
-        others |= {plan.tournament.path} if plan.tournament else set()
         unchanged = [
             (bot, variant, played, UNWATCHED in inputs)
             for bot, variant, played, inputs in stored

@@ -49,6 +49,10 @@ class Plan:
     def is_class(self) -> bool:
         return bool(self.students or (self.tournament and self.tournament.grading))
 
+    def keep_trials_whole(self) -> None:
+        """Have every trial of a random bot play every secret, for work that needs its trees."""
+        self.settings = replace(self.settings, trials=self.settings.whole_trials)
+
 
 @contextlib.contextmanager
 def planned(
@@ -107,6 +111,8 @@ def planned(
         workers.require([*bots, *makers])
         name = "default" if request.names_nothing else "run"
         plan = Plan(name, bots, variants, settings, workers, tournament=tournament, makers=makers)
+        if makers or request.duels:
+            plan.keep_trials_whole()
         plan.missing = [*missing, *found.missing]
         plan.notes = [*plan.missing, *_notes(variants)]
         if room:

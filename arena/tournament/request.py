@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from arena.engine.settings import CHOOSE_THE_GAMES, LIMITS, Limits, Settings
+from arena.engine.settings import CHOOSE_THE_GAMES, LIMITS, MODEL_LIMITS, Limits, Settings
 from arena.game.rules import Rules
 from arena.plugins import naming
 from arena.plugins.naming import BotSpec
@@ -88,6 +88,8 @@ class Request:
         values |= self.flags
         limits = validated(LimitsTable, {key: values.pop(key) for key in LIMITS}, "")
         rest = validated(SettingsTable, values, "")
+        given = table.limits.model_fields_set | self.flags.keys()
+        for_models = {name: value for name, value in MODEL_LIMITS.items() if name not in given}
         return Settings(
             rest.seed,
             rest.trials,
@@ -95,6 +97,7 @@ class Request:
             Limits(**limits.model_dump()),
             self.sandbox,
             self.sample_secret,
+            Limits(**limits.model_dump() | for_models),
         )
 
     def rebased(self, base: Path) -> Self:

@@ -1,11 +1,13 @@
 """Plays a plan's matches, several at a time, and keeps each on disk as it finishes."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from arena.engine.played import Matches, Played
 from arena.entrants.playing import play_match
 from arena.runner.bot import Bot
+from arena.runner.tasks import PlayReport
 from arena.tournament.archive import Archive
 from arena.tournament.plan import Plan
 from arena.tournament.threads import in_threads
@@ -20,6 +22,13 @@ class MatchSchedule:
         self._plan = plan
         self._archive = Archive(plan, archive) if archive else None
         self.reused: Matches = self._archive.reusable() if self._archive else {}
+        # Of each model, the games that need not be played again.
+        self.kept_games = {
+            (bot.name, variant.name): self._archive.kept_games(bot, variant)
+            for variant in plan.variants
+            for bot in plan.bots
+            if bot.is_model and self._archive
+        }
 
     def play(self, progress: OnShareDone) -> Matches:
         """Return every match of the plan."""
@@ -38,8 +47,16 @@ class MatchSchedule:
             progress(share)
 
         if (played := self.reused.get((bot.name, variant.name))) is None:
-            played = play_match(bot, variant.rules, plan.settings, plan.workers, advance)
+            kept = self.kept_games.get((bot.name, variant.name), [])
+            keep = partial(self._keep_game, bot, variant)
+            played = play_match(
+                bot, variant.rules, plan.settings, plan.workers, advance, kept, keep
+            )
             if self._archive:
                 self._archive.keep(bot, variant, played)
         advance(1)
         return played
+
+    def _keep_game(self, bot: Bot, variant: Variant, game: PlayReport) -> None:
+        if self._archive:
+            self._archive.keep_game(bot, variant, game)

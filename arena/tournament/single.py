@@ -1,5 +1,6 @@
 """One game of one bot, driven as in a tournament: for replays, and for people who play a bot."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ class SingleGame(NamedTuple):
     turns: list[Turn]
     failure: Failure | None  # None if the bot won
     log: str
+    # The illegal guesses that cost a move: its number, and the text. A run of format 1 has neither.
+    illegal: Sequence[tuple[int | None, str]] = ()
 
 
 def the_only_bot(plan: Plan) -> str:
@@ -31,4 +34,5 @@ def play_single(plan: Plan, secret: Code, trial: int = 0) -> SingleGame:
     played = play_games(plan.bots[0], variant.rules, plan.settings, plan.workers, secrets, trial)
     if played.games is None:
         raise InputError(f"{name} does not support {variant.name}.")
-    return SingleGame(played.games.history(variant.rules, 0), played.failure, played.log)
+    turns = played.games.history(variant.rules, 0)
+    return SingleGame(turns, played.failure, played.log, played.illegal.get(secret, ()))

@@ -59,7 +59,7 @@ class LimitsTable(TomlTable):
 
 class SettingsTable(TomlTable):
     seed: int = _setting("seed")
-    trials: int = _setting("trials")
+    trials: int | None = _setting("trials")
     sample: int | None = _setting("sample")
     limits: LimitsTable = LimitsTable()
 

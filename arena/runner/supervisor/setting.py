@@ -19,7 +19,7 @@ def alphabet_of(rules: Rules) -> Alphabet:
 def bot_environment(task: Task[Any], scratch: Path) -> dict[str, str]:
     """ARENA_RULES and ARENA_SEED. A word list is too long for a variable, so it goes in a file."""
     if not isinstance(task, RulesTask):
-        return {}
+        return {"ARENA_SEED": "0"}  # a bot may read it as it is loaded
     rules = task.rules.settings()
     rules["symbols"] = task.bot.dialect.keys().get("symbols", rules["symbols"])
     for key in ("words", "guess_words"):

@@ -13,10 +13,10 @@ _CPU = ("process_time", "thread_time")
 
 
 class Clock:
-    def __init__(self, on_time_of_day: Callable[[str], None]) -> None:
-        """The callback is given the file that read the time of day."""
+    def __init__(self, on_reading: Callable[[str], None]) -> None:
+        """The callback is given the file that read a clock."""
         self._offsets = {"wall": 0.0, "cpu": 0.0}
-        self._on_time_of_day = on_time_of_day
+        self._on_reading = on_reading
         for kind, names in (("wall", _WALL), ("cpu", _CPU)):
             for name in names:
                 self._replace(name, kind, 1)
@@ -24,11 +24,9 @@ class Clock:
 
     def _replace(self, name: str, kind: str, unit: int) -> None:
         real, offsets = getattr(time, name), self._offsets
-        tells_the_time = name in ("time", "time_ns")
 
         def reading() -> Any:
-            if tells_the_time:
-                self._on_time_of_day(sys._getframe(1).f_code.co_filename)
+            self._on_reading(sys._getframe(1).f_code.co_filename)
             value = real()
             return value + type(value)(offsets[kind] * unit)
 

@@ -81,16 +81,17 @@ class Observer:
             self._has_news = True
 
     def _looked_up(self, kind: str, name: str) -> None:
+        if name == "ARENA_SEED" and generators.called_by_bot(sys._getframe(2)):
+            self.flag("used_seed")
         if name not in (known := getattr(self._all, kind)):
             known[name] = getattr(self._news, kind)[name] = self._has_news = True
 
     def report(self) -> None:
         """Send what is new."""
         generators.look()
-        if generators.used_seed:
-            self.flag("used_seed")
-        if generators.used_entropy:
-            self.flag("used_entropy")
+        for name in ("used_seed", "used_entropy", "unwatched_entropy"):
+            if getattr(generators, name):
+                self.flag(name)
         for path, before in self._databases.items():
             if _signature(path) != before:
                 self._databases[path] = _signature(path)

@@ -8,6 +8,7 @@ answers to it are still to come, the process stays there and forks a child for e
 import contextlib
 import gc
 import os
+import select
 import sys
 from collections.abc import Callable
 from multiprocessing import Pipe
@@ -26,6 +27,7 @@ from arena.runner.worker.observer import Observer
 _FORK_SECONDS_PER_MB = 0.00012
 # A first game also imports libraries, which no later one need do.
 _EXPENSIVE_FIRST_SECONDS = 0.1
+_SMALL_SCRIPT_MB = 40
 _SLOW_MOVE_SECONDS = _LONG_WAIT_SECONDS = 0.02
 
 
@@ -53,6 +55,8 @@ class Replayer:
         while True:
             if self._forks_each_game:
                 self._branch(lambda order: True, lambda order: True)
+            if self.is_over:
+                self._observer.flag("shared_process")
             self.history, self.is_over, self._spent = (), False, 0
             self.seeds = self._order.seeds or self.seeds
             self._since, self._spoke = (now(), cpu_now()), now()
@@ -136,7 +140,9 @@ class Replayer:
         job = self._job
         if not job.may_fork or job.way.method is not Method.REPLAY or self._observer.shares_files:
             return False
-        if not self._is_child and self._spent < _EXPENSIVE_FIRST_SECONDS:
+        # A small script forks from its first game on, so that no two games share a process.
+        forks_anyway = self._is_child or (job.bot.talks and _megabytes() < _SMALL_SCRIPT_MB)
+        if not forks_anyway and self._spent < _EXPENSIVE_FIRST_SECONDS:
             # Two games in a row, so that one slow moment decides nothing.
             cheaper = min(self._spent, self._spent_before)
             if cheaper < _FORK_SECONDS_PER_MB * 10 or cheaper < _FORK_SECONDS_PER_MB * _megabytes():
@@ -173,7 +179,7 @@ class Replayer:
                 self._is_child = True
                 break
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            if not self._handed_back.poll():
+            if not select.select([self._handed_back], [], [], 0)[0]:  # far quicker than `poll`
                 self._link.say_and_exit(Died(code))
             self._order = self._handed_back.recv()
             if not is_mine(self._order):
