@@ -23,15 +23,6 @@ def test_t_quantiles_match_the_tables(coverage, freedom, tabulated):
 
 
 @pytest.mark.slow
-def test_a_random_bot_gets_a_t_interval_over_its_trials():
-    results = arena.run(strategies="random-fit", variants="3x4")
-    means = [results.games.filter(trial=trial)["moves"].mean() for trial in range(5)]
-    [row] = results.rows
-    assert row.mean == pytest.approx(statistics.mean(means))
-    assert row.ci95 == pytest.approx(2.776 * statistics.stdev(means) / 5**0.5, rel=1e-3)
-    assert arena.run(strategies="random-fit", variants="3x4", trials=1).rows[0].ci95 is None
-
-
 def test_a_sample_gets_an_interval_over_its_secrets():
     results = arena.run(strategies="first-fit", variants="3x4", sample=10)
     spread = statistics.stdev(results.games["moves"]) * ((1 - 10 / 64) / 10) ** 0.5

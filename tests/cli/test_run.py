@@ -11,7 +11,7 @@ from tests import bots
 KEYS = (
     "strategy variant status secrets trials games solved total worst histogram mean exhaustive "
     "random ci95 certified rank optimal_mean cpu_seconds error"
-    " source params student notes independent repeatable dialect way"
+    " source params student notes independent repeatable dialect way trial_range unfinished"
 )
 
 

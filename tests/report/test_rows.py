@@ -10,8 +10,7 @@ import pytest
 
 import arena
 from arena.analysis.anonymous import only
-from arena.analysis.intervals import half_width
-from arena.engine.played import Played
+from arena.analysis.intervals import spread
 from arena.game.games import Games, Outcome
 from arena.report.formats import FORMATS, render
 from arena.report.terminal import print_results
@@ -25,7 +24,9 @@ VIEWS = [*FORMATS, "terminal", "repr", "notebook"]
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     entrants = ["first-fit", "random-fit", "minimax"]
-    return arena.run(strategies=entrants, variants="2x4", out=tmp_path_factory.mktemp("run"))
+    return arena.run(
+        strategies=entrants, variants="2x4", trials=5, out=tmp_path_factory.mktemp("run")
+    )
 
 
 @pytest.fixture
@@ -55,14 +56,11 @@ def test_every_format_gives_the_student_the_file_and_the_notes(played, shown, vi
 
 
 @pytest.mark.parametrize("view", VIEWS)
-def test_an_interval_from_five_trials_is_called_rough(played, shown, view):
-    assert "rough" in shown(played, view)
-    assert "rough" in shown(only(played, "minimax"), view)
-
-
-def test_an_interval_over_a_sample_is_not_rough():
-    results = arena.run(strategies="first-fit", variants="3x4", sample=10)
-    assert results.rows[0].ci95 and "rough" not in render(results, "md")
+def test_a_few_trials_are_shown_by_their_range(played, shown, view):
+    [row] = (row for row in played.rows if row.random)
+    digits = "no interval" if view in ("json", "csv", "repr", "notebook") else "{:.2f} to {:.2f}"
+    assert digits.format(*row.trial_range) in shown(played, view)
+    assert digits.format(*row.trial_range) in shown(only(played, "minimax"), view)
 
 
 def test_namesakes_are_told_apart_by_their_ids(played):
@@ -83,9 +81,9 @@ def test_an_independent_bots_interval_is_over_its_solved_games():
     moves = np.array([3, 5, 4, 7, 2, 6], np.int32)
     games = Games.from_moves(np.arange(6, dtype=np.int32), moves, np.zeros(27, np.int32))
     games.outcomes[4] = Outcome.ILLEGAL
-    width = half_width(Played([games], random=True, independent=True), secrets=1000)
+    width = spread([games], 1000, random=True, independent=True).ci95
     assert width == pytest.approx(2.776 * statistics.stdev([3, 5, 4, 7, 6]) / 5**0.5, rel=1e-3)
-    assert half_width(Played([games], random=True), secrets=1000) is None
+    assert spread([games], 1000, random=True, independent=False).ci95 is None
 
 
 @pytest.mark.parametrize("view", ["terminal", "md", "html", "latex"])
@@ -100,8 +98,9 @@ def test_an_independent_bot_that_cannot_rank_still_shows_its_figures(played, sho
 def test_latex_takes_a_choice_of_columns(played, cli):
     ran = cli("report", played.folder, "--format", "latex", "--columns", "Worst, strategy,mean")
     assert r"{tabular}{rlr}" in ran.out and r"Worst & Strategy & Mean \\" in ran.out
-    assert "rough" not in ran.out
-    assert "rough" in cli("report", played.folder, "--columns", "mean", "--columns", "notes").out
+    assert "no interval" not in ran.out
+    with_notes = cli("report", played.folder, "--columns", "mean", "--columns", "notes")
+    assert "no interval" in with_notes.out
     assert 'Did you mean "mean"?' in cli("report", played.folder, "--columns", "maen").err
     assert "not for csv" in cli("report", played.folder, "--format=csv", "--columns=mean").err
 

@@ -29,7 +29,7 @@ def verdict(*ranked, elo=None, sampled=False):
         ([row("a", 1, 5.0), row("b", 1, 5.0)], "First: a and b, with"),
         ([row(name, 1, 5.0) for name in "abcde"], "a, b and 3 others"),
         ([row("a", 1, 5.0), row("b", 2, 5.1, ci95=0.2)], "within the margin of error"),
-        ([row("a", 1, 5.0), row("b", 2, 5.1, random=True)], "one trial of a random bot"),
+        ([row("a", 1, 5.0), row("b", 2, 5.1, random=True)], "b played too little to settle it"),
         ([row("a", 1, 4.25)], "Its gap to the proven optimum, 4.0000, is +0.2500."),
         ([row("a", 1, 4.25, optimal_mean=None)], "No proven optimum is on record"),
         ([row("a", 1, 4.0)], "No strategy can have a lower mean."),
@@ -37,35 +37,6 @@ def verdict(*ranked, elo=None, sampled=False):
 )
 def test_verdict_says_who_won_and_by_how_much(rows, words):
     assert words in verdict(*rows)
-
-
-FEW = {"random": True, "trials": 5}
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [row("dicey", 1, 5.0, ci95=0.01, **FEW), row("b", 2, 6.0)],
-        [row("a", 1, 5.0), row("dicey", 2, 6.0, ci95=0.01, **FEW)],
-        [row("a", 1, 5.0), row("b", 2, 5.1), row("dicey", 3, 5.2, ci95=0.3, **FEW)],
-    ],
-)
-def test_no_winner_is_named_on_a_rough_interval(rows):
-    text = verdict(*rows)
-    assert "No winner is named: the interval of dicey is rough." in text
-    assert "First" not in text and "Ahead" not in text
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [row("a", 1, 5.0, ci95=0.01, random=True, trials=200), row("b", 2, 6.0)],
-        [row("a", 1, 5.0, ci95=0.01, random=True, independent=True), row("b", 2, 6.0)],
-        [row("a", 1, 5.0), row("b", 2, 5.1), row("dicey", 3, 6.0, ci95=0.3, **FEW)],
-    ],
-)
-def test_a_winner_is_named_where_no_rough_interval_matters(rows):
-    assert verdict(*rows).startswith("First: a,")
 
 
 def test_a_sample_that_meets_the_optimum_is_only_a_sample():

@@ -17,7 +17,7 @@ MATCHES = st.lists(
 
 def summary_of(field, untrusted=()):
     rows = [
-        (str(bot), "v", at // SECRETS, str(at % SECRETS), "solved" if n else "error", n or 4, [])
+        (str(bot), "v", at // SECRETS, str(at % SECRETS), "solved" if n else "error", n or 4)
         for bot, moves in enumerate(field)
         for at, n in enumerate(moves)
     ]
@@ -25,7 +25,7 @@ def summary_of(field, untrusted=()):
         {"strategy": str(bot), "variant": "v", "secrets": SECRETS, "trusted": bot not in untrusted}
         for bot in range(len(field))
     )
-    return summarize(pl.LazyFrame(rows, SCHEMA, orient="row"), matches).to_dicts()
+    return summarize(pl.LazyFrame(rows, list(SCHEMA.items())[:6], orient="row"), matches).to_dicts()
 
 
 @given(MATCHES)
