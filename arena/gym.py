@@ -14,8 +14,6 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.coach.moves import judge_moves, new_move
-from arena.coach.values import values_within
 from arena.game.codes import CodeList
 from arena.game.feedback import NO_KEY, Code, Indices
 from arena.game.positions import position_of
@@ -102,6 +100,10 @@ class BullsAndCows(gymnasium.Env[Flags, np.int64]):
         return self._fitting.copy(), reward, is_won, False, {"action_mask": self._legal.copy()}
 
     def _loss(self, guess: int) -> float:
+        # Imported here, since a class may forbid the solver to a bot that uses `as_strategy`.
+        from arena.coach.moves import judge_moves, new_move
+        from arena.coach.values import values_within
+
         game = self.game
         move = new_move(self.rules, position_of(game), self.rules.legal_guesses[guess])
         with values_within(self.rules, self._judge_time, jobs=1) as values:

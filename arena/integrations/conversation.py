@@ -14,9 +14,10 @@ _DECORATION = "*_`\"'.!<>[]()"
 _HOW_TO_REPLY = 'Think as much as you like, and end each reply with a line "GUESS: your guess".'
 
 
-def opening_message(name: str, rules: Rules, max_moves: int) -> str:
+def opening_message(rules: Rules, max_moves: int) -> str:
     paragraphs = ["I have chosen a secret. Find it in as few guesses as you can."]
-    paragraphs += language("en").rules(name, rules)
+    # Not the variant's name, which a small model takes for a clue.
+    paragraphs += language("en").rules("The secret", rules)
     if rules.word_list and rules.secret_count <= _MOST_WORDS_LISTED:
         paragraphs.append(f"The secret is one of: {' '.join(rules.secrets)}")
     paragraphs.append(

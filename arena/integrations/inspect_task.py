@@ -52,7 +52,7 @@ def bulls_and_cows(
     name, rules, _ = find_variant(variant, Path.cwd())
     # RandomState's numbers are the same in every version of numpy.
     order = np.resize(np.random.RandomState(seed).permutation(rules.secret_count), games).tolist()
-    prompt = conversation.opening_message(name, rules, max_moves)
+    prompt = conversation.opening_message(rules, max_moves)
     return Task(
         dataset=[Sample(prompt, id=n + 1, target=rules.secrets[at]) for n, at in enumerate(order)],
         solver=play(variant, max_moves),

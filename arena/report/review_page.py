@@ -18,7 +18,7 @@ from arena.reviewing.summary import PlayerReview
 BLUNDER = 0.25  # a loss of so many moves or more
 _MOST_GAMES = 10_000  # on one page; the players share them, and each shows its costliest
 _LAST_MOVE = 15  # later moves are counted with this one
-_MOST_LINES = 6  # in the chart
+MOST_LINES = 6  # in the chart
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ def render(review: Review) -> str:
         review=review,
         panels=panels,
         blunder=BLUNDER,
+        most_lines=MOST_LINES,
         answer=lambda variant, secret, guess: answer_text(
             review.rules[variant].score(secret, guess)
         ),
@@ -57,16 +58,19 @@ def _panel(review: Review, variant: str) -> Panel:
         for row in rows
         if row.loss_per_move is not None
     }
-    best = dict(list(series.items())[:_MOST_LINES])
-    title = "Loss by move number" + (f", the first {len(best)} players" if best != series else "")
+    best = dict(list(series.items())[:MOST_LINES])
+    has_later_moves = (games["moves"] > _LAST_MOVE).any()
+    titles = [
+        f"{n}+" if n == _LAST_MOVE and has_later_moves else str(n) for n in range(1, last + 1)
+    ]
     return Panel(
         variant=variant,
         setting=setting(review, variant),
         rows=rows,
         table=players_table(rows),
-        move_titles=[f"{move}{'+' * (move == _LAST_MOVE)}" for move in range(1, last + 1)],
+        move_titles=titles,
         by_move=by_move,
-        chart=line_chart(best, title=title, x_title="Move", y_title="Mean loss"),
+        chart=line_chart(best, title="Loss by move number", x_title="Move", y_title="Mean loss"),
         games=_costliest_games(games, review.moves, max(_MOST_GAMES // len(review.rows), 10)),
     )
 

@@ -23,6 +23,7 @@ def best_first(review: Review, variant: str) -> list[PlayerReview]:
 def players_table(rows: Sequence[PlayerReview]) -> Table:
     columns = {
         "Player": [row.player for row in rows],
+        "Adjusted mean": [_adjusted(row) for row in rows],
         "Games": [f"{row.games:,}" for row in rows],
         "Unfinished": [f"{row.unfinished:,}" for row in rows],
         "Solved": [_solved(row) for row in rows],
@@ -30,7 +31,6 @@ def players_table(rows: Sequence[PlayerReview]) -> Table:
         "Illegal": [f"{row.illegal:,}" for row in rows],
         "Impossible": [f"{row.impossible:,}" for row in rows],
         "Loss a move": [_figure(row.loss_per_move, 3) for row in rows],
-        "Adjusted mean": [adjusted(row) for row in rows],
     }
     if not any(row.unfinished for row in rows):
         del columns["Unfinished"]
@@ -54,7 +54,7 @@ def _solved(row: PlayerReview) -> str:
     return f"{_percent(row.solved_share)}%{interval}"
 
 
-def adjusted(row: PlayerReview) -> str:
+def _adjusted(row: PlayerReview) -> str:
     if row.adjusted_mean is None:
         return "-" if row.proven else "?"
     decimals = 2 if (row.adjusted_ci95 or 0) >= 0.1 else 3
