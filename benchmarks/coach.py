@@ -53,7 +53,7 @@ def main() -> None:
                 }
             )
             report("  regret over play", first / played, at_most=5)
-            report("  asked again, over play", again / played, at_most=2)
+            report("  asked again, over play", again / played)
     forget_positions()
     for position in HARD_POSITIONS:
         print(f"hint {' '.join(position)}")

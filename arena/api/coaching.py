@@ -57,7 +57,7 @@ def regret(
     jobs: int | None = None,
     **settings: Unpack[SettingArguments],
 ) -> Regret:
-    """Where a bot loses moves against perfect play, as `arena regret` shows it.
+    """Find where a bot loses moves against perfect play, as `arena regret` shows it.
 
     `bot` is a name, a file, a function or a tree file, and `variant` is by default `classic`. With
     `run`, a folder or its `Results`, nothing is played: both are that run's. `time` is the longest
@@ -120,7 +120,7 @@ def _one_variant(results: Results, variant: VariantSpec | None) -> str:
 
 
 def played_trees(request: Request, trial: int, jobs: int | None) -> tuple[list[BotTree], list[str]]:
-    """Like `stored_trees`, for the request's only bot, which plays now. A tree file is read."""
+    """Play the request's only bot, or read its tree file. Return what `stored_trees` does."""
     [bot] = request.strategies
     if isinstance(bot, str | PathLike) and is_tree_file(path := Path(bot)):
         variants = (
@@ -141,9 +141,9 @@ def played_trees(request: Request, trial: int, jobs: int | None) -> tuple[list[B
 def stored_trees(
     results: Results, bot: str, variants: Sequence[str], trial: int
 ) -> tuple[list[BotTree], list[str]]:
-    """A bot's tree for each of these variants.
+    """Return a bot's tree for each of these variants, and the reasons for any that it lacks.
 
-    With none named, for each of the run's where it has one, and then why the others have none.
+    With no variant named, all of the run's are tried. A named one without a tree is an error.
     """
     strategy, played = results.find(bot), results.record.variants
     names = dict.fromkeys(choose(name, played, "variant in the run named") for name in variants)

@@ -38,28 +38,31 @@ class Library:
         self._from_books: dict[bytes, tuple[int, bytes]] = {}
 
     @cached_property
-    def _unread(self) -> dict[int, list[Decision]]:
-        """The books' decisions by size. Every subtree of a best tree is a best tree."""
+    def _book_decisions(self) -> dict[int, list[Decision]]:
+        """The books' decisions whose shape is yet to be found, by their number of candidates.
+
+        Each is a best guess, since every subtree of a best tree is a best tree.
+        """
         rules, by_size = self._rules, defaultdict(list)
         if books.has_book(rules):
             proven = decisions(rules, books.book(rules))
             for tree in books.other_openings(rules):
                 proven += decisions(rules, tree)[1:]
             for decision in proven:
-                if self._takes(decision.position):
+                if self._is_worth_keeping(decision.position):
                     by_size[decision.size].append(decision)
         return by_size
 
-    def _takes(self, position: Position) -> bool:
+    def _is_worth_keeping(self, position: Position) -> bool:
         size = len(position.secrets)
         codes = self._rules.guess_count if self._rules.history_matters else size
         # The books have every position after an opening, and its loss needs them all.
         return (size >= LARGE or len(position.played) == 1) and codes <= _MOST_CODES
 
     def find(self, position: Position) -> Best | None:
-        if not self._takes(position):
+        if not self._is_worth_keeping(position):
             return None
-        for decision in self._unread.pop(len(position.secrets), []):
+        for decision in self._book_decisions.pop(len(position.secrets), []):
             shape = shape_of(self._rules, decision.position)
             entry = decision.total, self._in_standard_form(shape, decision.guess)
             self._from_books.setdefault(shape.key, entry)
@@ -73,7 +76,7 @@ class Library:
         return Best(found[0], self._rules.legal_guesses.table.find_digits(guess).item())
 
     def keep(self, position: Position, best: Best) -> None:
-        if not self._takes(position):
+        if not self._is_worth_keeping(position):
             return
         shape = shape_of(self._rules, position)
         row = self._identity, shape.key, best.total, self._in_standard_form(shape, best.guess)

@@ -35,7 +35,7 @@ class Move:
         return len(self.position.secrets)
 
 
-class MoveBook:
+class MoveLog:
     """Collects the different moves of many games under one set of rules, and then judges them."""
 
     def __init__(self, rules: Rules) -> None:

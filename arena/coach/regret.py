@@ -13,7 +13,8 @@ from arena.game.feedback import Code, Turn
 from arena.game.games import Games
 from arena.game.positions import Decision, decisions, position_of
 from arena.game.rules import Rules
-from arena.game.state import Game, narrowed
+from arena.game.state import Game
+from arena.game.turns import replayed
 
 # A shape takes about a millisecond, and a bot that ignores its answers has 100,000 losses.
 _MOST_GROUPED = 1000
@@ -55,7 +56,7 @@ def regret_of(
     jobs: int = 1,
     progress: OnStatus = lambda text: None,
 ) -> Regret:
-    """The regret of a certified tree that solves every secret, searching for at most `seconds`."""
+    """Return the regret of a certified tree that solves every secret, within `seconds`."""
     return regrets_of(variant, rules, [tree], seconds, jobs, progress)[0]
 
 
@@ -67,7 +68,7 @@ def regrets_of(
     jobs: int = 1,
     progress: OnStatus = lambda text: None,
 ) -> list[Regret]:
-    """The same for several trees, which share the time fairly."""
+    """Return the regret of each of several trees, which share the time fairly."""
     with values_within(rules, seconds, jobs) as values:
         by_tree = [decisions(rules, tree) for tree in trees]
         doubtful = [each for tree in by_tree for each in tree if not _is_plainly_best(each)]
@@ -101,12 +102,12 @@ def regrets_of(
 
 
 def _is_plainly_best(decision: Decision) -> bool:
-    """One secret is found at once and all others with the next move, which nothing can beat."""
+    """Return whether it finds one secret at once and the rest next, which nothing can beat."""
     return decision.total == 2 * decision.size - 1
 
 
 def by_symmetry(rules: Rules, losses: Sequence[Loss]) -> list[list[Loss]]:
-    """Groups of losses that are one mistake under other names, the greatest sum first.
+    """Group the losses that are one mistake under other names, with the greatest sum first.
 
     Of a very long list only the start is grouped.
     """
@@ -116,7 +117,7 @@ def by_symmetry(rules: Rules, losses: Sequence[Loss]) -> list[list[Loss]]:
         game = games[()]
         for turn in loss.history:
             if (history := (*game.history, turn)) not in games:
-                games[history] = game.after(turn, narrowed(rules, game.candidates, turn))
+                games[history] = replayed(game, [turn])
             game = games[history]
         return shape_of(rules, position_of(game), rules.legal_guesses.table.index(loss.guess)).key
 

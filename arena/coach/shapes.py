@@ -34,7 +34,7 @@ class PositionShape(NamedTuple):
 
 
 def shape_of(rules: Rules, position: Position, guess: int | None = None) -> PositionShape:
-    """With a guess, the shape of the position and that guess together."""
+    """Return the position's shape, or with a guess the shape of the two together."""
     codes = _deciding_codes(rules, position)
     marked = rules.legal_guesses.table.digits[[] if guess is None else [guess]]
     if not rules.has_symmetry:

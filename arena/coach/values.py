@@ -4,12 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from arena.coach.library import LARGE, Best, Library
 from arena.game.books import has_book
-from arena.game.builtin_rules import BullsCows
 from arena.game.positions import Position
 from arena.game.rules import Rules
 
@@ -24,7 +23,7 @@ _MOST_REMEMBERED = 200_000
 
 
 class Values:
-    """One variant's solved positions. Get one from `values_within`."""
+    """Finds and remembers the least totals of one variant's positions. See `values_within`."""
 
     def __init__(self, rules: Rules, jobs: int) -> None:
         self.rules = rules
@@ -37,12 +36,13 @@ class Values:
 
     @property
     def engine(self) -> "Engine":
-        """Made on first use, so that an answer from the library doesn't wait for LLVM."""
+        """The solver's engine. It is made on first use, and that is not counted as search time."""
         if self._engine is None:
             started = time.monotonic()
-            engine_class = _compiled_engine(not isinstance(self.rules.rule, BullsCows))
+            from arena.solver.engine import Engine  # only now, since it loads numba
+
+            self._engine = Engine(self.rules, self._jobs, _MEMORY_MB)
             self.deadline += time.monotonic() - started
-            self._engine = engine_class(self.rules, self._jobs, _MEMORY_MB)
         return self._engine
 
     def _key(self, position: Position) -> object:
@@ -96,7 +96,7 @@ class Values:
         return found
 
     def pieces(self, position: Position) -> "Pieces":
-        """The search of one position, which also has its bounds so far."""
+        """Return the search of one position, which also has its bounds so far."""
         engine = self.engine
         from arena.solver.bounds import NO_LIMIT
         from arena.solver.pieces import Pieces
@@ -104,7 +104,7 @@ class Values:
         return Pieces(engine, [position], NO_LIMIT)
 
     def search(self, position: Position, tick: Callable[[], None]) -> Best | None:
-        """Solve one position with every core. None if time ran out."""
+        """Solve one position with every core. Return None if time runs out."""
         if time.monotonic() > self.deadline:
             return None
         pieces = self.pieces(position)
@@ -120,24 +120,12 @@ class Values:
         return self._remember(position, best)
 
 
-@cache
-def _compiled_engine(tabled: bool) -> type["Engine"]:
-    """Loading or compiling the kernels is start-up, and is on nobody's clock."""
-    from arena.solver.engine import Engine
-
-    tiny = Rules(2, "123")
-    Engine(tiny, 1, 1).board.answers(tiny.secrets.indices, 0)
-    if tabled:
-        Engine(Rules(2, "123", feedback="common"), 1, 1).board.answers(tiny.secrets.indices, 0)
-    return Engine
-
-
 _values_of = lru_cache(maxsize=2)(Values)
 
 
 @contextmanager
 def values_within(rules: Rules, seconds: float, jobs: int) -> Iterator[Values]:
-    """The values of these rules, which searches may add to for so long. Callers take turns."""
+    """Yield these rules' values, with `seconds` for new searches. Callers take turns."""
     values = _values_of(rules, jobs)
     with values.lock:
         values.deadline = time.monotonic() + seconds

@@ -17,7 +17,7 @@ from inspect_ai.model import ChatMessageUser
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from arena.coach.moves import Move, MoveBook
+from arena.coach.moves import Move, MoveLog
 from arena.game.feedback import Turn
 from arena.game.referee import objection
 from arena.integrations import conversation
@@ -122,9 +122,9 @@ def loss(variant: str, judge_time: float) -> Scorer:
         guesses = state.store.get(GUESSES_KEY, [])
         if not guesses:
             return Score.unscored(explanation="The game ended before the first move.")
-        book = MoveBook(rules)
-        moves = book.add_game(target.text, guesses)
-        optimum = await anyio.to_thread.run_sync(book.judge, judge_time, job_count(None))
+        log = MoveLog(rules)
+        moves = log.add_game(target.text, guesses)
+        optimum = await anyio.to_thread.run_sync(log.judge, judge_time, job_count(None))
         lost = math.fsum(math.nan if move.loss is None else move.loss for move in moves)
         adjusted_moves = math.nan if optimum is None else optimum + lost
         value = {

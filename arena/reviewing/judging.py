@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from arena.coach.moves import MoveBook
+from arena.coach.moves import MoveLog
 from arena.coach.values import OnStatus
 from arena.reviewing.games import PlayedGame
 
@@ -34,9 +34,9 @@ def judged(
     played: Sequence[PlayedGame], seconds: float, jobs: int, progress: OnStatus
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the moves and the games of one variant. A loss not found in time is null."""
-    book = MoveBook(played[0].rules)
-    lines = [book.add_game(game.secret, game.guesses) for game in played]
-    optimal_mean = book.judge(seconds, jobs, progress)
+    log = MoveLog(played[0].rules)
+    lines = [log.add_game(game.secret, game.guesses) for game in played]
+    optimal_mean = log.judge(seconds, jobs, progress)
 
     numbers = Counter[str]()
     game_rows, move_rows = [], []
