@@ -73,7 +73,7 @@ def simulate(name: str, variant: str, trees: int, repeats: int) -> None:
         drawn = drawn.with_columns(player=(number // size).cast(str), draw=number.cast(str))
         samples = pl.DataFrame(summarize(drawn))
         error = samples["adjusted_mean"] - true_mean
-        held = 100 * (error.abs() <= samples["adjusted_ci95"]).sum() / repeats
+        held = 100 * int((error.abs() <= samples["adjusted_ci95"]).sum()) / repeats
         what = f"  {size} games (mean error {error.sum() / repeats:+.4f}), held in 100"
         report(what, held, at_least=92)
 

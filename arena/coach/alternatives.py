@@ -89,8 +89,10 @@ def _least_under(values: Values, position: Position, cutoff: int) -> int | None:
     if time.monotonic() >= values.deadline:
         return None
     engine, asked = values.engine, (position, NO_LIMIT, cutoff, EXACT)
-    if len(position.secrets) < LARGE:  # done before a thread would have started
-        known = engine.search(*asked)
-    elif not (known := engine.search_together(*asked, values.deadline, lambda: None)):
-        return None
-    return known.lower if known.lower >= min(cutoff, known.upper) else None
+    is_small = len(position.secrets) < LARGE  # done before a thread would have started
+    known = (
+        engine.search(*asked)
+        if is_small
+        else engine.search_together(*asked, values.deadline, lambda: None)
+    )
+    return known.lower if known and known.lower >= min(cutoff, known.upper) else None

@@ -103,10 +103,10 @@ def adjusted() -> Metric:
         games = pl.DataFrame([cast(Mapping[str, float], each.score.value) for each in scores])
         mean = width = math.nan
         if games["judged"].min() == 1:
-            mean = games["adjusted_moves"].sum() / len(games)
+            mean = float(games["adjusted_moves"].sum()) / len(games)
             if len(games) > 1:
                 width = half_width(games["adjusted_moves"] - mean, len(games))
-        solved = games["solved"].sum() / len(games)
+        solved = float(games["solved"].sum()) / len(games)
         name = "adjusted_mean" if solved == 1 else "adjusted_mean_at_least"
         return {name: mean, "adjusted_ci95": width, "solved": solved}
 
@@ -119,7 +119,7 @@ def loss(variant: str, judge_time: float) -> Scorer:
     rules = find_variant(variant, Path.cwd()).rules
 
     async def score(state: TaskState, target: Target) -> Score:
-        guesses = state.store.get(GUESSES_KEY, [])
+        guesses: list[str | None] = state.store.get(GUESSES_KEY, [])
         if not guesses:
             return Score.unscored(explanation="The game ended before the first move.")
         log = MoveLog(rules)

@@ -50,7 +50,9 @@ def judged(
             move_rows.append((*names, number, move.guess, *verdict))
     moves = pl.DataFrame(move_rows, _MOVES, orient="row")
     games = pl.DataFrame(game_rows, _GAMES, orient="row")
-    return moves, _with_totals(games, moves).with_columns(optimal_mean=pl.lit(optimal_mean, float))
+    return moves, _with_totals(games, moves).with_columns(
+        optimal_mean=pl.lit(optimal_mean, pl.Float64)
+    )
 
 
 def _with_totals(games: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
