@@ -43,7 +43,7 @@ def render(results: Results, columns: Sequence[str] = ()) -> str:
         f"% {printable(wording.about(results))}",
         r"% Needs \usepackage{booktabs}, and a font for any script other than Latin.",
     ]
-    tables = []
+    tables: list[str] = []
     for board in boards_of(results):
         tables += (_floats(table, board) for table in tables_of(board, leading=True))
         tables.append(_leaderboard(board, columns))
