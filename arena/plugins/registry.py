@@ -11,12 +11,13 @@ from arena.plugins.decorator import AnyStrategy
 from arena.plugins.provided import provided_by
 from arena.support.hooks import manager
 
-Value = TypeVar("Value", covariant=True)
+Function = TypeVar("Function", covariant=True)
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Installed(Generic[Value]):
-    function: Value
+class Installed(Generic[Function]):
+    function: Function
     entry_point: str  # its value, such as "package.module"
     position: int  # among the plugin's strategies, or among its codemakers
 
