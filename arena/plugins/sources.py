@@ -107,6 +107,11 @@ def declares_strategies(path: Path) -> bool:
     return imports_arena(path) and (not _tree(path) or bool(_names(nodes) & _DECLARING))
 
 
+def is_damaged(path: Path) -> bool:
+    """Whether it is a Python file or notebook that Python rejects."""
+    return is_python(path) and _tree(path) is None
+
+
 def names(path: Path, name: str) -> bool:
     return name in _names(nodes_of(path))
 

@@ -78,6 +78,8 @@ def _program_in(path: Path, shown: str) -> Bot:
     held = sources.files_under(path)
     found = candidates_among([File(p, files.relative(p, path), path, outline_of(p)) for p in held])
     likeliest = [each.file for each in found if each.has_signs and each.doubt == found[0].doubt]
+    if not likeliest and (damaged := next(filter(sources.is_damaged, held), None)):
+        return kinds.from_path(damaged, held)  # its row will give Python's own message
     if len(likeliest) != 1:
         listed = ", ".join(file.shown for file in likeliest[:5])
         holds = f"several programs ({listed}), and" if likeliest else "no program, and"

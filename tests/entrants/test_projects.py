@@ -91,3 +91,10 @@ def test_a_helper_named_arena_is_the_students_own(write):
         "decorated": "11",
     }
     assert not any("Arena's" in note for row in results.rows for note in row.notes)
+
+
+@pytest.mark.slow
+def test_a_project_whose_bot_python_rejects_gets_pythons_message(write):
+    write("project/src/bot.py", f"AT = 0 0\n{LAST}")
+    [row] = arena.run(strategies="project", variants="2x2").rows
+    assert "SyntaxError" in row.error.message
