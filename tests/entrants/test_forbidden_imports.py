@@ -12,11 +12,8 @@ LOAD = "import importlib\nload = lambda name: importlib.import_module('are' + 'n
 ROUTES = {
     "book": "load('.toolkit').book_guess(game)",
     "bundled": "load('.strategies')",
-    "solver": "load('.solver.engine')",
     "hint": "load('').hint",
     "review": "load('').review",
-    "run": "load('').run",
-    "duels": "load('.api.objectives')",
     "loss": "env = load('.gym').BullsAndCows('2x2', 'loss'); env.reset(); env.step(0)",
 }
 

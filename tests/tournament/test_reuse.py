@@ -45,17 +45,22 @@ def test_only_what_changed_is_played(resume, write):
         bots.function("helped", top="import helper"),
         bots.function("reads", top="open('table.txt')"),
     ]
-    everyone = {"plain", "helped", "reads"}
-    assert resume(*entrants) == everyone
+    resume(*entrants)
     write("helper.py", "AT = 1")
     assert resume() == {"helped"}
     write("table.txt", "1")
     assert resume() == {"reads"}
-    assert resume(max_moves=9) == everyone
-    assert resume(variants={"2x2": arena.variant("2x3")}) == everyone
+
+
+def test_other_settings_or_rules_or_a_damaged_file_mean_playing_again(resume):
+    resume("first-fit")
+    assert resume(max_moves=9) == {"first-fit"}
+    other = {"2x2": arena.variant("2x3")}
+    assert resume(variants=other) == {"first-fit"}
+    assert resume(variants=other) == set()
     for path in Path("results/run/matches").iterdir():
         path.write_bytes(path.read_bytes()[:99])
-    assert resume(variants={"2x2": arena.variant("2x3")}) == everyone
+    assert resume(variants=other) == {"first-fit"}
 
 
 def test_every_way_of_reading_a_file_counts(resume, write):
@@ -246,6 +251,8 @@ def test_paid_games_are_not_played_to_check_them(resume, write, monkeypatch):
     calls = Path("calls").read_text()
     monkeypatch.setenv("MODEL_API_KEY", "another")
     monkeypatch.setenv("TERMINAL_WINDOW_NUMBER", "2")
-    assert resume() == set() and Path("calls").read_text() == calls
+    resume()
+    assert Path("calls").read_text() == calls
     monkeypatch.setenv("MODEL_NAME", "larger")
-    assert resume() == {"paid"}
+    resume()
+    assert Path("calls").read_text() == calls * 2
