@@ -9,13 +9,13 @@ from functools import cached_property
 import polars as pl
 import pytest
 import typer.main
+from pydantic import BaseModel
 
 import arena
 import arena.toolkit
 from arena.api.arguments import SettingArguments
 from arena.cli.commands import application
 from arena.engine.settings import SETTINGS, Settings
-from arena.store.records import Record
 from arena.tournament.tables import SettingsTable
 
 PUBLIC = {
@@ -42,7 +42,7 @@ def given_out():
         yield name, hints(function)["return"]
     for name, cls in CLASSES.items():
         for base in getattr(cls, "__orig_bases__", cls.__bases__):
-            if not inspect.isabstract(base) and base is not Record:
+            if not inspect.isabstract(base) and base is not BaseModel:
                 yield name, base
         fields = inspect.get_annotations(cls)
         for member, value in (vars(cls) | fields).items():

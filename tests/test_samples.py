@@ -41,9 +41,10 @@ def test_a_run_folder_of_format_1_opens_whole():
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-def test_a_run_folder_of_format_1_gives_every_report(cli, kind):
-    ran = cli("report", SAMPLES / "run-1", "--format", kind)
-    assert ran.code == 0 and "last-fit" in ran.out
+@pytest.mark.parametrize(("sample", "bot"), [("run-1", "last-fit"), ("run-2", "model")])
+def test_a_run_folder_of_each_format_gives_every_report(cli, kind, sample, bot):
+    ran = cli("report", SAMPLES / sample, "--format", kind)
+    assert ran.code == 0 and bot in ran.out
 
 
 def test_a_class_of_format_1_is_graded_from_its_folder_alone(cli):
@@ -56,6 +57,28 @@ def test_a_class_of_format_1_is_graded_from_its_folder_alone(cli):
     ]
     assert lines[3].startswith("Cy Day,1003,false,,missing,0,,,0.00,")
     assert Path("out/similar.csv").read_text("utf-8").endswith("Ann Lee,Bob Fox,1,1\n")
+
+
+def test_a_student_of_format_1_who_handed_in_nothing_is_missing(cli):
+    for kind in FORMATS:
+        text = cli("report", SAMPLES / "run-1-class", "--format", kind).out
+        assert "missing" in text and "load-error" not in text
+
+
+def test_a_run_folder_of_format_2_opens_whole(cli):
+    results = arena.load(SAMPLES / "run-2")
+    stored = json.loads((SAMPLES / "run-2" / "summary.json").read_text())
+    assert [row.model_dump(include=set(stored[0])) for row in results.rows] == stored
+    assert len(results.games) == sum(row["games"] for row in stored)
+    # The random bot played short trials, so its one whole tree is stored apart.
+    assert results.row("random-fit", "2x3").trials == 200
+    assert len(results.trial("random-fit", "2x3")) == 9
+    model = results.games_of("model", "2x3")
+    assert model["illegal"][0].to_list() == [{"move": 1, "guess": "99"}]
+    assert model["outcome"].to_list() == ["solved"] * 8 + ["unfinished"]
+    # Both take the first candidate, but the model wastes a move. Its unfinished game is no loss.
+    [both] = json.loads(cli("compare", "model", "first-fit", "--run", results.folder, "--json").out)
+    assert both["race"] == {"win": 0, "draw": 0, "loss": 1}
 
 
 def test_a_run_from_before_classes_can_be_graded(cli):

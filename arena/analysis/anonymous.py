@@ -93,7 +93,7 @@ def only(results: Results, entrant: str) -> OwnView:
 
 
 def _without_secrets(results: Results, row: Row) -> Row:
-    """A note may quote games, as it does to show why a bot is not certified."""
+    """Return a row whose notes name no secret, as the one on certification would."""
     played = set(results.games_of(row.strategy, row.variant)["secret"])
     notes = [
         re.sub(r"[^\s,.:=]+", lambda word: f"({_WITHHELD})" if word[0] in played else word[0], note)
@@ -103,7 +103,7 @@ def _without_secrets(results: Results, row: Row) -> Row:
 
 
 def _board(results: Results, variant: str) -> list[Row]:
-    """Equals stand in the order of entry, often the alphabet's. Their CPU times shuffle them."""
+    """Return a variant's rows, with equals shuffled: the order of entry is often the alphabet's."""
     equals = itertools.groupby(
         results.board(variant), key=lambda row: (row.rank, row.status, row.mean, row.worst)
     )
@@ -132,7 +132,7 @@ def _row(row: Row, alias: str) -> Row:
 
 
 def _maker_aliases(makers: list[str]) -> dict[str, str]:
-    """A codemaker may be named for its author. Arena's own keep their names."""
+    """Return an alias for each codemaker but Arena's own, since it may bear its author's name."""
     numbers = itertools.count(1)
     return {
         name: name if name in _BUNDLED_MAKERS else f"codemaker-{next(numbers)}" for name in makers
@@ -142,7 +142,7 @@ def _maker_aliases(makers: list[str]) -> dict[str, str]:
 def _maker_rows(
     rows: list[MakerRow], names: dict[str, str], makers: dict[str, str]
 ) -> list[MakerRow]:
-    """In the aliases' order, since the order of entry is often the alphabet's."""
+    """Return the rows under their aliases, and in the aliases' order."""
     places = {name: place for place, name in enumerate(names)}
     return [
         row.model_copy(
@@ -157,7 +157,7 @@ def _maker_rows(
 
 
 def _duels(duels: list[DuelRow], names: dict[str, str]) -> list[DuelRow]:
-    """The entrant first and then the aliases, among the pairings and within each."""
+    """Return the pairings under their aliases, with the entrant's first."""
     places = {name: place for place, name in enumerate(names)}
     found = []
     for duel in duels:

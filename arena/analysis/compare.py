@@ -92,7 +92,7 @@ def compare_strategies(
     seconds: float = COMPARE_SECONDS,
     jobs: int = 1,
 ) -> list[Comparison]:
-    """For each of these variants that both played; with none given, for each of the run's.
+    """Compare two strategies on each of these variants that both played, or on all the run's.
 
     `seconds` bounds each variant's search for the positions that make the difference.
     """
@@ -117,7 +117,7 @@ def _chosen(asked: list[str], known: list[str]) -> list[str]:
 
 
 def _differences(a: Row | None, b: Row | None) -> tuple[float | None, int | None]:
-    """In the mean and in the worst case."""
+    """Return A less B, in the mean and in the worst case."""
     if not a or not b or a.mean is None or b.mean is None or not a.worst or not b.worst:
         return None, None
     return a.mean - b.mean, a.worst - b.worst
@@ -166,7 +166,7 @@ def _own_losses(
 
 
 def _played_alike(rules: Rules, a: Games, b: Games) -> set[tuple[Turn, ...]]:
-    """The histories that both trees reach, and answer with the same guess."""
+    """Return the histories that both trees reach, and answer with the same guess."""
     alike, waiting = set(), [(decisions(rules, a)[0], decisions(rules, b)[0])]
     while waiting:
         one, other = waiting.pop()
@@ -201,7 +201,7 @@ def _parting(rules: Rules, a: Games, b: Games) -> Parting | None:
 
 
 def compare_runs(old: Results, new: Results, variants: list[str]) -> list[Change]:
-    """Every strategy and variant of either run, in the new one's order."""
+    """Return the change of every strategy and variant of either run, in the new one's order."""
     chosen = _chosen(variants, list(new.record.variants | old.record.variants))
     changes = []
     for variant in dict.fromkeys(chosen):
@@ -221,7 +221,7 @@ def compare_runs(old: Results, new: Results, variants: list[str]) -> list[Change
 
 
 def _obstacle(old: Results, new: Results, was: Row, now: Row) -> str:
-    """Why two rows' figures don't measure the same thing, or else an empty string."""
+    """Say why two rows' figures don't measure the same thing, or return an empty string."""
 
     def sample(run: Results, row: Row) -> tuple[int, int | str] | None:
         size = run.record.sample

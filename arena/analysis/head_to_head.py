@@ -75,7 +75,7 @@ def _over_secrets(rows: Matrix, columns: Matrix) -> Matrix:
 
 
 def duel(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
-    """With a secret each, every game meets every game of the other, as if all had one secret."""
+    """Set each game against each game of the other, which is a race with only one secret."""
     return race(counts.with_columns(secret=pl.lit("")), strategies)
 
 

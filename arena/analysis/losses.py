@@ -108,7 +108,7 @@ class _Ledger:
 def losses_of(
     rules: Rules, trees: Sequence[tuple[Games, TurnTree]], seconds: float = 0
 ) -> list[Losses]:
-    """For certified trees that solve every secret. With `seconds`, the solver searches so long."""
+    """Return the losses of certified trees that solve every secret, searching for `seconds`."""
     ledgers = [_Ledger(rules, *each) for each in trees]
     if ledgers and (seconds or has_book(rules)):
         asked = [(each, place) for each in ledgers for place in each.unknown(not seconds)]
@@ -148,7 +148,7 @@ def costliest(rules: Rules, tree: TurnTree, losses: Losses, most: int) -> list[L
 
 
 def _path(tree: TurnTree, place: int) -> list[int]:
-    """The nodes that lead to a position, from the first."""
+    """Return the nodes that lead to a position, from the first."""
     nodes = [place - 1]
     while nodes[-1] != ROOT:
         nodes.append(tree.parents.item(nodes[-1]))

@@ -12,7 +12,7 @@ _TOURNAMENT = re.compile(r"(?:.*/)?([^/]+\.toml)(:.*)?", re.I | re.S)
 
 
 def record_at_home(results: Results) -> RunRecord:
-    """The run's record, with each bot and variant named as from that entrant's own folder."""
+    """Return the run's record, with each bot and variant named from its entrant's own folder."""
     record = results.record.model_copy(deep=True)
     sources = (results.folder and read_sources(results.folder)) or Sources()
     for row in results.board(next(iter(record.variants))):
@@ -24,13 +24,13 @@ def record_at_home(results: Results) -> RunRecord:
 
 
 def own_replay(at_home: Results, row: Row, secret: str | None, trial: int = 0) -> str | None:
-    """For results whose record is at home. It needs neither the run's folder nor a sandbox."""
+    """Return a replay command that needs neither the run's folder nor a sandbox."""
     plain = Results(at_home.record.model_copy(update={"sandbox": False}), [row], at_home.scan)
     return plain.replay_command(row.strategy, row.variant, secret, trial)
 
 
 def files_needed(results: Results, row: Row) -> list[str]:
-    """The organiser's tournament files that `own_replay` names."""
+    """Return the organiser's tournament files that `own_replay` names."""
     named = [*results.record.bots[row.strategy].source, results.record.variants[row.variant].source]
     return sorted({found[1] for each in named if (found := _TOURNAMENT.fullmatch(each))})
 

@@ -15,7 +15,7 @@ _MOST_STEPS = 200
 
 
 def ratings(points: Matrix) -> list[float]:
-    """The ratings most likely to give `points[a, b]`, the share that `a` takes from `b`."""
+    """Return the likeliest ratings, given `points[a, b]`, the share that `a` takes from `b`."""
     if not len(points):
         return []
     taken = (1 - _ASSUMED_DRAWS) * points + _ASSUMED_DRAWS / 2

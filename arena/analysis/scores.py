@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from arena.game.games import Outcome
 from arena.store.frames import IS_SOLVED
 from arena.store.results import Results
 
@@ -18,8 +19,12 @@ class HardSecret(NamedTuple):
 
 
 def move_counts(results: Results, variant: str, strategies: Sequence[str]) -> pl.DataFrame:
-    """Return the `strategy`, `secret` and `moves` of each game. Unsolved, its moves are null."""
+    """Return the `strategy`, `secret` and `moves` of each game. Unsolved, its moves are null.
+
+    An unfinished game is left out, since it is no loss of the bot's.
+    """
     games = results.scan.filter(pl.col("strategy").is_in(strategies), variant=variant)
+    games = games.filter(pl.col("outcome") != Outcome.UNFINISHED.label)
     return games.select("strategy", "secret", moves=pl.when(IS_SOLVED).then("moves")).collect()
 
 

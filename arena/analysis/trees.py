@@ -7,7 +7,7 @@ from arena.support.errors import InputError
 
 
 def why_no_tree(row: Row, trial: int = 0) -> str | None:
-    """A sentence, unless the trial's games are one whole tree."""
+    """Say why a trial's games are not one whole tree, or return None if they are."""
     failure = f" ({row.error.outcome}: {row.error.message})" if row.error else ""
     for fits, fault in (
         (row.status != "unsupported", "played nothing, since it declines these rules"),

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from arena.analysis.scores import move_counts
 from arena.engine.settings import CHOOSE_THE_GAMES
 from arena.game.games import Games
 from arena.gate.decisions import pack_decisions, unpack_decisions
+from arena.store.frames import IS_SOLVED
 from arena.store.records import Row, StoredRequest, as_json, read_json
 from arena.store.results import Results
 from arena.support import files
@@ -60,7 +60,8 @@ class Baseline(BaseModel):
 
 def moves_of(results: Results, row: Row) -> NDArray[np.uint16]:
     """A row a trial and a column a secret, with 0 for a game that was not solved."""
-    moves = move_counts(results, row.variant, [row.strategy])["moves"].fill_null(0)
+    games = results.games_of(row.strategy, row.variant)
+    moves = games["moves"] * games.select(IS_SOLVED).to_series()
     return np.array(moves, np.uint16).reshape(row.trials, row.games // (row.trials or 1))
 
 

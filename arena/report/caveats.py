@@ -13,7 +13,7 @@ _UNCERTIFIED = (
 
 
 def caveats_of(board: Leaderboard, columns: Collection[str] | None = None) -> list[str]:
-    """Whole sentences, for a table with the `columns` of these keys, or else the usual ones."""
+    """Return the sentences below a leaderboard that has these `columns`, or the usual ones."""
     shown = [column.key for column in board.columns] if columns is None else columns
     uncertified = any(row.status == "ok" and not row.certified for row in board.rows)
     sentences = [

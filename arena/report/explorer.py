@@ -54,7 +54,7 @@ def explorable(board: Leaderboard) -> list[Row]:
 
 
 def allowances(boards: list[Leaderboard]) -> list[int]:
-    """How many secrets to hold for each board."""
+    """Return for each board the number of secrets whose games the page may hold."""
     sizes = [(min(_played(board), MOST_SECRETS), len(explorable(board))) for board in boards]
     games = max(sum(secrets * bots for secrets, bots in sizes), MOST_GAMES)
     return [secrets * MOST_GAMES // games for secrets, _ in sizes]
@@ -142,7 +142,7 @@ def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:
 
 
 def _distinct(numbers: Rows) -> Rows:
-    """Of small numbers. np.unique takes far longer, and imports numpy.ma."""
+    """Return the distinct values among small numbers, far sooner than np.unique does."""
     return np.flatnonzero(np.bincount(numbers))
 
 

@@ -84,7 +84,7 @@ def _table(
     groups: Sequence[Sequence[Sequence[str]]],
     notes: Sequence[str],
 ) -> str:
-    """A head is a title, and whether its column holds numbers. A rule parts the groups of rows."""
+    """Return one float. A head is a title, and whether its column holds numbers."""
 
     def line(cells: Sequence[str]) -> str:
         return f"    {' & '.join(map(escape, cells))} \\\\"

@@ -85,13 +85,13 @@ class Leaderboard:
 
     @cached_property
     def contenders(self) -> list[Row]:
-        """Those that meet head to head, the ranked ones first."""
+        """The rows that meet head to head: all that solved a game, the ranked ones first."""
         return [row for row in self.rows if row.solved]
 
     @cached_property
     def failures(self) -> list[Row]:
         """The failed rows whose details may be shown."""
-        rows = (row for row in self.rows if row.error)
+        rows = (row for row in self.rows if row.error and not wording.is_missing(row))
         return [row for row in rows if not is_anonymous(self.results, row.strategy)]
 
     @cached_property
@@ -118,7 +118,7 @@ class Leaderboard:
 
     @property
     def notes(self) -> list[tuple[str, str]]:
-        """Each name that has any, and its notes."""
+        """The name and the notes of each entrant that has any."""
         return [(self.name(row), " ".join(row.notes)) for row in self.rows if row.notes]
 
     @property
@@ -143,7 +143,7 @@ class Leaderboard:
 
     @cached_property
     def ratings(self) -> dict[str, dict[str, float]]:
-        """By contest and strategy. Only the ranked count, so that a cheat moves no one's rating."""
+        """Elo by contest and strategy. Only the ranked count, so that a cheat moves no rating."""
         names, size = [row.strategy for row in self.ranked], len(self.ranked)
         return {
             name: dict(zip(names, ratings(contest.points[:size, :size]), strict=True))
@@ -160,7 +160,7 @@ class Leaderboard:
         return [rank, name, *(column for column in others if any(map(column.cell, self.rows)))]
 
     def chosen_columns(self, asked: Sequence[str]) -> tuple[list[Column], bool]:
-        """These columns, in this order, and whether the notes are wanted. With none, the usual."""
+        """Return the columns asked for, or else the usual ones, and whether to show the notes."""
         if not asked:
             return self.columns, True
         every = {column.key: column for column in self._every_column()}
@@ -205,8 +205,6 @@ class Leaderboard:
         return self.name(row) + ("" if row.rank else f" ({unranked_reason(row)})")
 
     def _status(self, row: Row) -> str:
-        if wording.is_missing(self.results, row):
-            return "missing"
         trust = "certified" if row.certified else "not certified"
         return wording.standing(row) or trust
 
@@ -220,7 +218,7 @@ class Leaderboard:
 
     @property
     def published(self) -> dict[str, PublishedTotal]:
-        """They are over all secrets, so none stands beside a sample's total."""
+        """The totals that others report. They are over all secrets, so a sample has none."""
         return {} if self.sampled else self.results.record.variants[self.variant].published
 
     @property
@@ -258,5 +256,7 @@ def overview(boards: list[Leaderboard]) -> dict[str, list[Place]]:
 
 
 def unranked_reason(row: Row) -> str:
-    """In a word or two."""
+    """Say in a word or two why a row has no rank."""
+    if wording.is_missing(row):
+        return "missing"
     return "not certified" if row.status == "ok" else row.status

@@ -84,7 +84,7 @@ class Panel:
 
     @cached_property
     def costliest(self) -> dict[str, list[Loss]]:
-        """By strategy, for each whose games are a whole tree."""
+        """The costliest guesses of each strategy whose games are a whole tree."""
         rules = self.board.results.rules[self.board.variant]
         return {
             name: costliest(rules, each.tree, each.losses, _COSTLIEST)
@@ -119,7 +119,7 @@ class Panel:
 
 
 def render(results: Results, seconds: float = 0) -> str:
-    """With `seconds`, the solver searches that long for the trees' losses. Without, none loads."""
+    """Return the page. With `seconds`, the solver searches that long for the trees' losses."""
     boards = boards_of(results)
     panels = [
         Panel(board, allowance, seconds / len(boards))

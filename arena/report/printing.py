@@ -34,12 +34,12 @@ def _console(stderr: bool = False) -> Console:
 
 
 def say(text: str = "", style: str = "", wrap: bool = True, stderr: bool = False) -> None:
-    """One line. A command or a path should not wrap, so that it can be copied."""
+    """Print one line. A command or a path should not wrap, so that it can be copied."""
     _console(stderr).print(_text(text, style), soft_wrap=not wrap)
 
 
 def say_block(text: str) -> None:
-    """Several lines from a bot, indented."""
+    """Print several lines from a bot, indented."""
     for line in text.rstrip().split("\n"):
         say(f"    {line.expandtabs()}", style="dim", wrap=False)
 
@@ -49,7 +49,7 @@ def _longest_word(cells: Sequence[str]) -> int:
 
 
 def print_table(columns: Mapping[str, Sequence[str]], left: Collection[str] = ()) -> None:
-    """Columns by title, set to the right. Those in `left` are set to the left, and wrap if long.
+    """Print columns by title, set to the right. Those in `left` go left, and wrap if long.
 
     A figure is never cut: a table that is too wide closes its gaps, and then runs over the edge.
     """

@@ -32,7 +32,7 @@ class Distribution(NamedTuple):
 
     @property
     def characters(self) -> int:
-        """How many a row would need, were each cell as wide as the widest."""
+        """The width of a row in characters, were each cell as wide as the widest."""
         counts = [f"{max(games):,}" for games in self.games.values()]
         return len(self.bins) * max(map(len, self.bins + counts))
 
@@ -46,7 +46,7 @@ def scale_of(ranked: list[Row], optimum: float | None) -> Scale:
 
 
 def _on_scale(means: list[float]) -> int:
-    """How many of these rising means belong on one axis."""
+    """Return how many of these rising means belong on one axis."""
     for kept in range(max(2, math.ceil(2 * len(means) / 3)), len(means)):
         step, spread = means[kept] - means[kept - 1], means[kept - 1] - means[0]
         if spread and step > max(_FAR_TIMES * spread, _FAR_MOVES):
@@ -55,7 +55,7 @@ def _on_scale(means: list[float]) -> int:
 
 
 def distribution(rows: list[Row], typical: list[Row]) -> Distribution:
-    """The bins suit the `typical` rows, if there are any. A last one takes all longer games."""
+    """Count the games in bins that suit the `typical` rows. The last takes all longer games."""
     typical = typical or rows
     longest = max((len(row.histogram) for row in rows), default=1)
     usual = max((len(row.histogram) for row in typical), default=1)

@@ -17,7 +17,7 @@ _NOT_TEXT = re.compile(r"\s*[=+\-@].*|[\s.,$(]*\d[\d\s.,:/%)eE+-]*", re.S)
 
 
 def as_text(text: str) -> str:
-    """With a leading apostrophe, the spreadsheets' mark for text, where one is needed."""
+    """Return text with an apostrophe before it, if a spreadsheet would else convert or run it."""
     text = printable(text, keep="\n")
     return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
 

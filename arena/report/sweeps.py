@@ -47,7 +47,7 @@ def _params(board: Leaderboard, row: Row) -> dict[str, Any]:
 def _series(
     board: Leaderboard, family: list[Row], parameter: str, varying: list[str]
 ) -> dict[str, list[Point]]:
-    """A series holds the entrants that agree in all the other parameters."""
+    """Return a series for each group of entrants that agree in all the other parameters."""
     numeric = all(_is_number(_params(board, row).get(parameter)) for row in family)
     series = defaultdict(list)
     for row in sorted(family, key=lambda row: _in_order(_params(board, row).get(parameter))):
@@ -61,7 +61,7 @@ def _series(
 
 
 def _in_order(value: Any) -> tuple[float, str]:
-    """Numbers sort by size, and text after them."""
+    """Return a key that sorts numbers by size, and text after them."""
     return (value, "") if _is_number(value) else (math.inf, _text(value))
 
 

@@ -68,7 +68,7 @@ def environment(folder: Path) -> jinja2.Environment:
 
 
 def script(name: str) -> str:
-    """A JavaScript module and all that it imports, as one. So no two may define the same name."""
+    """Join a JavaScript module and all that it imports. No two may define the same name."""
     joined: dict[str, str] = {}
 
     def add(name: str) -> None:
@@ -87,12 +87,12 @@ def _read(name: str) -> str:
 
 
 def _address(**view: str) -> str:
-    """What follows the `#` in a link to a view. address.js reads it."""
+    """Return what follows the `#` in a link to a view. address.js reads it."""
     return urlencode({key: printable(value) for key, value in view.items()}, safe="=,")
 
 
 def _log_excerpt(results: Results, row: Row) -> str:
-    """The end of a match's log, where a failure shows."""
+    """Return the end of a match's log, where a failure shows."""
     log = results.logs.get((row.strategy, row.variant), "").rstrip()
     if len(log) <= _LOG_CHARACTERS:
         return log

@@ -29,7 +29,7 @@ def print_results(results: Results) -> None:
 def print_failures(results: Results) -> None:
     reported: set[tuple[str, str]] = set()
     for row in results.rows:
-        if wording.is_missing(results, row):
+        if wording.is_missing(row):
             continue
         # Show a fault once, even if it recurs on other variants.
         if row.error and (row.strategy, row.error.message) not in reported:
@@ -54,7 +54,7 @@ def print_meetings(results: Results, variant: str, with_heading: bool = False) -
 
 
 def print_remarks(results: Results) -> None:
-    """The file that played for each entrant, and its notes."""
+    """Print the file that played for each entrant, and its notes."""
     for strategy, (source, notes) in results.remarks.items():
         print_entrant(results.names[strategy], source, notes)
     if results.remarks:
@@ -69,7 +69,7 @@ def print_entrant(name: str, source: str | None, notes: Sequence[str]) -> None:
 
 
 def _print_board(results: Results, variant: str, explained: set[str]) -> None:
-    """`explained` gathers the meanings that have been given, so that each stands once."""
+    """Print one leaderboard. `explained` gathers the columns that have been explained."""
     rows = results.board(variant)
     board = Leaderboard(results, variant)
     published = board.published
@@ -100,7 +100,7 @@ def _print_board(results: Results, variant: str, explained: set[str]) -> None:
             left=["strategy", moves],
         )
     for row in rows[len(ranked) :]:
-        say(f"-  {results.names[row.strategy]}: {_standing(results, row)}", "dim")
+        say(f"-  {results.names[row.strategy]}: {_standing(row)}", "dim")
     for title, meaning in (("gap", wording.GAP), (moves, _BARS_MEAN)):
         if any(columns[title]) and meaning not in explained:
             explained.add(meaning)
@@ -109,14 +109,14 @@ def _print_board(results: Results, variant: str, explained: set[str]) -> None:
     say()
 
 
-def _standing(results: Results, row: Row) -> str:
-    if wording.is_missing(results, row):
+def _standing(row: Row) -> str:
+    if wording.is_missing(row):
         return "missing: nothing was handed in"
     return wording.standing(row) + _figures(row)
 
 
 def _figures(row: Row) -> str:
-    """What an unranked row has that is worth reading. Most bots fail on their hardest secrets."""
+    """Return an unranked row's figures, unless its failures would make them misleading."""
     if row.status != "ok" and not (row.independent and row.solved):
         return ""
     solved = f"{wording.solved(row)} solved, " if row.independent else ""
@@ -124,7 +124,7 @@ def _figures(row: Row) -> str:
 
 
 def _histogram(counts: Sequence[int], bars: int) -> str:
-    """Games by their number of moves. The last bar takes all that are longer."""
+    """Draw the games by their number of moves. The last bar takes all that are longer."""
     counts = [*counts, *[0] * bars]
     counts = [*counts[: bars - 1], sum(counts[bars - 1 :])]
     return "".join(_BARS[-(-8 * count // max(counts))] for count in counts)

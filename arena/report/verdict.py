@@ -101,7 +101,7 @@ def _optimum(best: Row) -> str:
 
 
 def _races(board: Leaderboard, winners: list[Row]) -> str:
-    """The lowest mean need not win the most races."""
+    """Name the best racer, if that is not the strategy with the lowest mean."""
     rated = board.ratings.get("race")
     if not rated:
         return ""

@@ -17,12 +17,12 @@ def mean(row: Row) -> str:
 
 
 def mean_caveat(row: Row) -> str:
-    """`75% solved`, for a mean that leaves games out and would else pass for a good one."""
+    """Return `75% solved`, for a mean that leaves games out and would else pass for a good one."""
     return f"{solved(row)} solved" if 0 < row.solved < row.finished else ""
 
 
 def interval(row: Row) -> str:
-    """`±0.0123`, or `(trials: 4.61 to 4.70)` where those are too few for an interval."""
+    """Return `±0.0123`, or `(trials: 4.61 to 4.70)` if those are too few for an interval."""
     if row.trial_range:
         return "(trials: {:.2f} to {:.2f})".format(*row.trial_range)
     return "" if row.ci95 is None else f"±{row.ci95:.4f}"
@@ -33,7 +33,7 @@ def mean_and_interval(row: Row) -> str:
 
 
 def share(part: int, whole: int) -> str:
-    """`97.5%`. Only all is 100%, and only none is 0%."""
+    """Return a share such as `97.5%`. Only all is 100%, and only none is 0%."""
     rounded = round(100 * part / whole, 1)
     return f"{min(max(rounded, 0.1), 99.9) if 0 < part < whole else rounded:g}%"
 
@@ -43,7 +43,7 @@ def solved(row: Row) -> str:
 
 
 def gap(row: Row) -> str:
-    """How far a ranked row's mean is from the proven least. A sample's says nothing on that."""
+    """Return how far a ranked row's mean is above the proven least. A sample has no gap."""
     if row.mean is None or row.optimal_mean is None or row.rank is None or not row.exhaustive:
         return ""
     return f"{row.mean - row.optimal_mean:+.4f}"
@@ -54,23 +54,24 @@ def cpu(row: Row) -> str:
 
 
 def standing(row: Row) -> str:
-    """Why a row has no rank, or else an empty string."""
+    """Say why a row has no rank, or return an empty string."""
     if row.status == "unsupported":
         return "unsupported"
+    if is_missing(row):
+        return "missing"
     if row.error:
         apart = f", {row.unfinished:,} unfinished" if row.unfinished else ""
         return f"{row.error.outcome}: solved {row.solved:,} of {row.finished:,}{apart}"
     return "not certified" if row.rank is None else ""
 
 
-def is_missing(results: Results, row: Row) -> bool:
+def is_missing(row: Row) -> bool:
     """Whether it is the row of a student who handed in nothing."""
-    student = results.record.bots[row.strategy].student
-    return student is not None and not student.handed_in
+    return row.error is not None and row.error.outcome == "missing"
 
 
 def coverage(results: Results, variant: str) -> str:
-    """`all 5,040 secrets`, or `a sample of 100 of 5,040 secrets`."""
+    """Return `all 5,040 secrets`, or `a sample of 100 of 5,040 secrets`."""
     secrets, sample = results.rules[variant].secret_count, results.record.sample
     if sample is not None and sample < secrets:
         return f"a sample of {sample:,} of {secrets:,} secrets"
@@ -78,10 +79,10 @@ def coverage(results: Results, variant: str) -> str:
 
 
 def failure(row: Row, name: str = "") -> str:
-    """`alice failed on classic at move 3 of secret 1023: ...`"""
+    """Return a sentence such as `alice failed on classic at move 3 of secret 1023: ...`."""
     assert row.error, "only a failed row has a failure"
     error, name = row.error, name or row.name
-    if error.outcome == "missing":
+    if is_missing(row):
         return f"{name} handed in nothing."
     if error.outcome == "load-error":
         return f"{name} did not load: {error.message}"
@@ -95,7 +96,7 @@ def failure(row: Row, name: str = "") -> str:
 
 
 def compiler_lines(results: Results, row: Row, most: int = 8) -> list[str]:
-    """The start of what a failed build printed."""
+    """Return the start of what a failed build printed."""
     is_program = results.record.bots[row.strategy].kind == "program"
     if not is_program or row.error is None or row.error.outcome != "load-error":
         return []
@@ -103,7 +104,7 @@ def compiler_lines(results: Results, row: Row, most: int = 8) -> list[str]:
 
 
 def failing_turns(results: Results, row: Row) -> list[Turn]:
-    """The moves of a row's first failed game, up to the failure."""
+    """Return the moves of a row's first failed game, up to the failure."""
     if row.error is None or row.error.secret is None:
         return []
     rules, secret = results.rules[row.variant], row.error.secret
@@ -117,7 +118,7 @@ def failure_replay(results: Results, row: Row) -> str | None:
 
 
 def turn(played: Turn) -> str:
-    """`0202 2B 1C`, or `babes YYGGB`"""
+    """Return a turn as `0202 2B 1C`, or as `babes YYGGB`."""
     guess, answer = played
     if isinstance(answer, Feedback):
         return f"{guess} {answer.bulls}B {answer.cows}C"
@@ -125,19 +126,19 @@ def turn(played: Turn) -> str:
 
 
 def worst(row: Row) -> str:
-    """`7`, or `≥7` where a secret that was not played or not solved may take longer."""
+    """Return `7`, or `≥7` if a secret that was not played or not solved may take longer."""
     if row.worst is None:
         return ""
     return str(row.worst) if row.exhaustive and row.solved == row.games else f"≥{row.worst}"
 
 
 def moves(number: float) -> str:
-    """One secret's moves, which may be a mean over trials: `7`, `7.4`."""
+    """Return one secret's moves, which may be a mean over trials: `7` or `7.4`."""
     return f"{round(number, 2):g}"
 
 
 def setting(results: Results, variant: str) -> str:
-    """`4 distinct digits; all 5,040 secrets`"""
+    """Describe what was played, as in `4 distinct digits; all 5,040 secrets`."""
     return f"{results.rules[variant].describe()}; {coverage(results, variant)}"
 
 
@@ -153,7 +154,7 @@ def title(results: Results) -> str:
 
 
 def about(results: Results) -> str:
-    """`8 strategies on 4 variants, 229,640 games. Played on 2026-03-01 with ...`"""
+    """Describe the run: its size, its date, and what is needed to play it again."""
     record, games = results.record, sum(row.games for row in results.rows)
     return (
         f"{count(len(record.bots), 'strategy', 'strategies')} on "
@@ -164,7 +165,7 @@ def about(results: Results) -> str:
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:
-    """`a`, `a and b`, `a, b and 5 others`."""
+    """Return a list in words: `a`, `a and b`, or `a, b and 5 others`."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

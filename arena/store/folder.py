@@ -42,7 +42,7 @@ def check_not_part(path: Path, folder: Path) -> None:
 
 
 def new_folder(name: str) -> Path:
-    """Under `results/`, named for the time and the tournament."""
+    """Make a folder under `results/`, named for the time and the tournament."""
     stem = f"{datetime.now():%Y-%m-%d_%H%M%S}_" + re.sub(r"[^\w-]+", "_", name)[:40]
     for suffix in itertools.chain([""], (f"-{n}" for n in itertools.count(2))):
         try:
@@ -59,7 +59,7 @@ def new_folder(name: str) -> Path:
 
 
 def newest(holding: str = SUMMARY, flag: str = "") -> Path:
-    """The last run under `results/` that has this file: by default, the last that finished."""
+    """Return the last run under `results/` that has this file: by default, the last finished."""
     found = [path for path in RESULTS.glob(f"*/{holding}") if path.with_name(RECORD).exists()]
     if not found:
         otherwise = f"name a folder with {flag}" if flag else "name a folder"
@@ -113,7 +113,7 @@ def read_record(folder: Path) -> RunRecord:
 
 
 def read_sources(folder: Path) -> Sources | None:
-    """Only a class's run has them, and they may be deleted."""
+    """Return the code that a class played. Other runs have none, and it may be deleted."""
     path = folder / SOURCES
     return read_json(path, Sources, None, _REMEDY) if path.exists() else None
 

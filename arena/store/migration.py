@@ -10,8 +10,9 @@ _NOTE_ON_FEW_TRIALS = "Its interval is rough"
 
 
 def migrate_format_1(results: Results) -> None:
-    """Format 1 only counts illegal guesses, and has intervals that rest on too few trials."""
+    """Add the column of illegal guesses, and replace intervals that rest on too few trials."""
     results.scan = results.scan.with_columns(NO_ILLEGAL_GUESSES)
+    _mark_the_missing(results)
     if (results.record.trials or 0) >= ENOUGH_TRIALS:
         return
     random = [row for row in results.rows if row.random and not row.independent]
@@ -26,3 +27,14 @@ def migrate_format_1(results: Results) -> None:
     for duel in results.duels:
         if any(row.variant == duel.variant and row.strategy in (duel.a, duel.b) for row in random):
             duel.ci95 = None
+
+
+def _mark_the_missing(results: Results) -> None:
+    """Give a student who handed in nothing the outcome `missing`, and not `load-error`."""
+    bots = results.record.bots
+    missing = [name for name, bot in bots.items() if bot.student and not bot.student.handed_in]
+    outcome = pl.when(pl.col("strategy").is_in(missing)).then(pl.lit("missing"))
+    results.scan = results.scan.with_columns(outcome=outcome.otherwise("outcome"))
+    for row in results.rows:
+        if row.error and row.strategy in missing:
+            row.error.outcome = "missing"

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
 
 from arena.support import files
 from arena.support.errors import InputError
@@ -16,20 +16,14 @@ T = TypeVar("T")
 
 
 def encodable(text: str) -> str:
-    """With lone surrogates spelt out. A file name that isn't UTF-8 has them, and no format can."""
+    """Spell out lone surrogates. A file name that isn't UTF-8 has them, and no format can."""
     return text.encode("utf-8", "backslashreplace").decode()
 
 
 Text = Annotated[str, BeforeValidator(lambda v: encodable(v) if isinstance(v, str) else v)]
 
 
-class Record(BaseModel):
-    """Its validator is built when it is first used: most commands use few of them."""
-
-    model_config = ConfigDict(defer_build=True)
-
-
-class FirstFailure(Record):
+class FirstFailure(BaseModel):
     """A match's first game that was not solved."""
 
     outcome: str  # as in games.parquet
@@ -40,7 +34,7 @@ class FirstFailure(Record):
     traceback: Text
 
 
-class Row(Record):
+class Row(BaseModel):
     """One strategy on one variant: an object of `summary.json`."""
 
     strategy: Text
@@ -85,7 +79,7 @@ class Row(Record):
         return self.student or self.strategy
 
 
-class MakerRow(Record):
+class MakerRow(BaseModel):
     """One strategy against one codemaker: an object of `makers.json`."""
 
     variant: Text
@@ -100,7 +94,7 @@ class MakerRow(Record):
     note: Text = ""
 
 
-class DuelRow(Record):
+class DuelRow(BaseModel):
     """One pairing of a round robin, with the shares of `a`: an object of `duels.json`."""
 
     variant: Text
@@ -117,14 +111,14 @@ class DuelRow(Record):
     note: Text = ""
 
 
-class PublishedTotal(Record):
+class PublishedTotal(BaseModel):
     """A total from elsewhere, which the tournament file cites for comparison."""
 
     total: int
     source: str
 
 
-class VariantRecord(Record):
+class VariantRecord(BaseModel):
     """A variant as its run recorded it."""
 
     rules: dict[str, Any]  # as `Rules.to_json` gives them
@@ -132,7 +126,7 @@ class VariantRecord(Record):
     published: dict[str, PublishedTotal]  # by strategy
 
 
-class StudentRecord(Record):
+class StudentRecord(BaseModel):
     """What the export and the roster say of a student, besides the name."""
 
     id: Text = ""
@@ -142,7 +136,7 @@ class StudentRecord(Record):
     hand_ins: dict[str, float] = {}  # by digest, the time that each had when it was first seen
 
 
-class BotRecord(Record):
+class BotRecord(BaseModel):
     """A bot as its run recorded it."""
 
     fingerprint: str  # changes with its code and parameters
@@ -154,7 +148,7 @@ class BotRecord(Record):
     sandboxed: bool = False
 
 
-class StoredRequest(Record):
+class StoredRequest(BaseModel):
     """What a run or a baseline was asked to play. Paths are relative to the file that holds it."""
 
     tournament: str | None
@@ -171,7 +165,7 @@ class StoredRequest(Record):
     duels: int | None = None
 
 
-class Scheme(Record):
+class Scheme(BaseModel):
     """A tournament file's `[grading]` table."""
 
     solved: float = 60  # points, times the share of games solved
@@ -182,19 +176,19 @@ class Scheme(Record):
     folder: str = "."  # of the tournament file, from the run's: an anchor may be a path
 
 
-class SourceFile(Record):
+class SourceFile(BaseModel):
     language: str
     code: Text
 
 
-class Sources(Record):
+class Sources(BaseModel):
     """`sources.json`: the code that played, for `arena grade` to compare."""
 
     starter: list[SourceFile] = []
     entrants: dict[Text, list[SourceFile]] = {}
 
 
-class RunRecord(Record):
+class RunRecord(BaseModel):
     """What a run played, and under which settings: `run.json`."""
 
     format: int
@@ -234,7 +228,7 @@ def as_json(value: object) -> str:
 
 
 def read_json(path: Path, shape: type[T], newest_format: int | None, remedy: str) -> T:
-    """A stored file, or a message that says whether it is missing, damaged or too new."""
+    """Read a stored file, or raise an error that says if it is missing, damaged or too new."""
     text = files.read_text(path, MAX_FILE_MB)
     if not text.strip():
         raise InputError(f"{path} is empty. {remedy}")

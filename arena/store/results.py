@@ -21,7 +21,7 @@ from arena.support.text import printable
 
 
 def log_name(strategy: str, variant: str) -> str:
-    """Where a match's log lies in its run folder, whatever characters the names hold."""
+    """Return where a match's log lies in its run folder, whatever characters the names hold."""
     name = f"{strategy}.{variant}"
     if not re.fullmatch(r"\w[\w .-]{0,80}", name):
         digest = hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:8]
@@ -36,7 +36,7 @@ def _replay(bot: str, secret: str, flags: list[str]) -> str:
 
 
 def _notes(rows: list[Row]) -> list[str]:
-    """One strategy's notes, each once. A note names its variants unless it holds for all."""
+    """Return one strategy's notes, each once. A note names its variants unless it is on all."""
     variants: dict[str, list[str]] = {}
     for row in rows:
         for note in row.notes:
@@ -82,7 +82,7 @@ class Results:
 
     @cached_property
     def rules(self) -> dict[str, Rules]:
-        """By variant."""
+        """The rules of each variant, by its name."""
         return {name: Rules.from_json(each.rules) for name, each in self.record.variants.items()}
 
     @cached_property
@@ -151,7 +151,7 @@ class Results:
         return _replay(bot[0], secret, flags)
 
     def _remarks(self) -> list[str]:
-        """For each entrant that has any, its file and notes."""
+        """Return a line with the file and the notes of each entrant that has any."""
         return [
             printable(f"{self.names[key]}: {' '.join([f'{source}.', *notes] if source else notes)}")
             for key, (source, notes) in self.remarks.items()

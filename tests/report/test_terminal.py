@@ -6,6 +6,7 @@ import pytest
 
 import arena
 import arena.strategies
+from arena.analysis.anonymous import only
 from arena.report.duel_tables import duel_tables
 from arena.report.formats import render
 from arena.report.leaderboard import Leaderboard
@@ -28,7 +29,10 @@ def test_a_student_who_handed_in_nothing_is_missing_and_not_a_failure(cli, write
     out = cli("run", file, "-v", "2x3", "--out", "run").out
     assert "Bob Fox: missing: nothing was handed in" in out and "Ann Lee failed" in out
     assert "load-error" not in out and "did not load" not in out
-    assert "load-error" not in render(arena.load("run"), "md")
+    results = arena.load("run")
+    for view in (results, only(results, "Ann Lee")):
+        text = render(view, "md")
+        assert "| missing |" in text and "load-error" not in text and text.count("**Failed") == 1
 
 
 def test_a_run_in_a_clone_does_not_list_the_bundled_bots_files(cli, write):
