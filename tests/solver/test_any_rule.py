@@ -44,7 +44,7 @@ def test_bulls_and_cows_as_a_function_have_the_same_least_total(spread):
 def test_mastermind_from_a_table():
     plain = arena.variant("mastermind")
     rules = Rules(4, "123456", repeats=True, feedback=plain.rule.score)
-    assert solve(rules, opening="1123", jobs=2).total == 5625
+    assert solve(rules, openings=["1123"], jobs=2).total == 5625
 
 
 @pytest.mark.slow
@@ -55,7 +55,7 @@ def test_a_guess_may_make_more_parts_than_a_byte_counts():
     assert solve(rules).total == 2 * 343 - 1
     paired = Rules(3, repeats=True, feedback=lambda s, g: int(s) // 2 if g == "999" else -1)
     # 999 wins, 998 takes two moves, and each of the other 499 pairs takes two and three.
-    assert solve(paired, opening="999").total == 1 + 2 + 499 * 5
+    assert solve(paired, openings=["999"]).total == 1 + 2 + 499 * 5
 
 
 @cache
