@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 import arena
-from arena.entrants.trial_games import Launcher
+from arena.entrants.dialects.trial_games import Launcher
 from benchmarks.drivers import FIRST_FIT
 from benchmarks.timing import expect, report, side_by_side, timed
 
@@ -56,7 +56,7 @@ def launches(folder: Path) -> None:
             out = Path(tempfile.mkdtemp(dir=folder))
             [row] = arena.run(strategies=program, variants="moo", sample=20, out=out).rows
         expect(row.status == "ok", is_found)
-        report(f"Launches for {name}", spy.call_count, 100)
+        report(f"Launches for {name}", spy.call_count, 64)
 
 
 def standard_dialect(folder: Path, released: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from arena.api.runs import play_unstored
 from arena.authoring.costliest import print_costliest
 from arena.authoring.narrate import print_failure, print_game, print_log, print_toml
-from arena.entrants.diagnosis import table_for
+from arena.entrants.dialects.diagnosis import table_for
 from arena.game.certify import contradictory
 from arena.game.games import NOT_PLAYED, Games
 from arena.report import wording

@@ -9,8 +9,8 @@ from arena.engine.match import BotTraits, Match, sample_of
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.settings import Settings
 from arena.engine.ways import Observed
-from arena.entrants import diagnosis, forbidden_imports
-from arena.entrants.dialect_search import FoundDialect, find_dialect
+from arena.entrants import forbidden_imports
+from arena.entrants.dialects.verdict import find_dialect, play_in_its_dialect
 from arena.game.feedback import Indices
 from arena.game.games import Games, Outcome
 from arena.game.rules import Rules
@@ -19,9 +19,6 @@ from arena.runner.bot import ABSENT, Bot, BrokenBot, ScriptBot, digest_of
 from arena.runner.local import Executor
 from arena.runner.match_runner import ExecutorMatchRunner
 from arena.runner.tasks import PlayReport
-
-# What a wrong dialect can lead to.
-_MISUNDERSTOOD = ("illegal", "error", "move-limit", "timeout")
 
 
 def play_match(
@@ -72,16 +69,7 @@ def play_match(
             played.notes += _left_behind(entrant, match_runner.observed)
         return played
 
-    played = play(bot)
-    if played.failure and played.failure.outcome in _MISUNDERSTOOD and bot.talks:
-        finding = find_dialect(bot, rules, settings, workers)
-        if finding.dialect:
-            played = play(replace(bot, dialect=finding.dialect))
-            played.dialect = finding.dialect.keys()
-            played.notes.insert(0, finding.note)
-        if played.failure:
-            advice = diagnosis.other_cows(rules, played.trials[0]) or finding.advice
-            played.failure.message = f"{played.failure.message} {advice}".rstrip()
+    played = play_in_its_dialect(bot, rules, settings, workers, play, refused)
     if isinstance(bot, ScriptBot) and bot.otherwise and played.failure:
         other = play(bot.otherwise)
         if _solved(other) > _solved(played) and not other.failure:
@@ -97,16 +85,17 @@ def play_games(
     """These secrets, once, as in a match but with no audit. One game is played the ordinary way."""
     if problem := problem_with(bot, rules):
         return _unplayed(bot, problem, rules, secrets)
-    finding = find_dialect(bot, rules, settings, workers) if bot.talks else FoundDialect()
-    if isinstance(bot, ScriptBot) and bot.otherwise and not finding.solved:
+    verdict = find_dialect(bot, rules, settings, workers)
+    if verdict.misreads:
+        return _unplayed(bot, verdict.cause, rules, secrets)
+    if isinstance(bot, ScriptBot) and bot.otherwise and not verdict.solves_games:
         other = play_games(bot.otherwise, rules, settings, workers, secrets, trial)
         if not other.failure:
             return other
-    bot = replace(bot, dialect=finding.dialect or bot.dialect)
+    bot = replace(bot, dialect=verdict.dialect or bot.dialect)
     match = Match(ExecutorMatchRunner(bot, rules, settings, workers), _traits(bot), rules, settings)
     played = match.play_once(secrets, trial, ordinary=len(secrets) == 1)
-    if played.failure:
-        played.failure.message = f"{played.failure.message} {finding.advice}".rstrip()
+    verdict.explain(played.failure)
     return played
 
 

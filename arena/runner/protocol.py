@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from arena.game.games import Games
     from arena.game.rules import Rules
     from arena.runner.bot import Bot
-    from arena.runner.dialogue import Alphabet
+    from arena.runner.code_finder import Alphabet
 
 # From the caller to a supervisor: a Task (see tasks.py), then an Instruction for each CheckIn.
 

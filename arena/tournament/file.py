@@ -90,7 +90,7 @@ def read_tournament(path: Path) -> Tournament:
 _STRING = re.compile(
     r""""{3}[\s\S]*?"{3}|'[^'\n]*'|#.*|(?:\b([\w-]+)(\s*=\s*))?("(?:[^"\\\n]|\\.)*")"""
 )
-_HOLDS_ESCAPES = ("reply", "greeting", "guess_pattern", "guess_after")
+_HOLDS_ESCAPES = ("reply", "greeting", "guess_pattern", "guess_after", "guess_in")
 _WINDOWS_PATH = re.compile(r'"([A-Za-z]:|[\w .-]+)(\\(?![uU][0-9A-Fa-f]{4})[\w .:()-]+)+"')
 
 

@@ -105,6 +105,7 @@ class BotKeys(TomlTable):
     greeting: str | None = None
     reply: str | None = None
     guess_pattern: str | None = None
+    guess_in: Names | None = None
     guess_at: Literal["first", "last"] | None = None
     guess_after: str | None = None
     zero_fill: bool | None = None

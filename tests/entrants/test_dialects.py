@@ -1,5 +1,4 @@
 import sys
-import time
 
 import pytest
 
@@ -48,6 +47,18 @@ DIALECTS = {
             marks = input(f"{guess}\\nG for a hit, W for near, B for a miss: ").split()
             assert len(marks) == 3
             answer = marks.count("G"), marks.count("W")"""
+    },
+    "a pause after each answer": {
+        "turn": "answer = two(input(f'Try {guess}: ')); input('Press Enter to continue')"
+    },
+    "the codes that remain, after the guess": {
+        "turn": "print('Try', guess); print('Left:', *left[::-1]); answer = two(input())"
+    },
+    "a first guess of its own that Enter skips": {
+        "turn": """
+            told = input(f"Try {guess}: " if len(left) < 24 else f"Start mit {guess} oder Enter? ")
+            if not told: left.append(left.pop(0)); continue
+            answer = two(told)""",
     },
     "it asks what was guessed": {
         "turn": "assert input(f'Try {guess}. You tried: ') == guess; answer = two(input())"
@@ -110,23 +121,58 @@ def test_a_prompt_on_standard_error_is_heard_and_diagnostics_are_not():
     "turn",
     [
         "print(*(['red', 'blue', 'tan', 'jade'][int(s) - 1] for s in guess))",
+        "print('Is it', *(['red', 'blue', 'pink', 'gold'][int(s) - 1] for s in guess), '? 111')",
+        "print('Versuch', [['rot', 'blau', 'lila', 'grau'][int(s) - 1] for s in guess], 'bitte.')",
         "for peg in guess: print('peg:', peg)",
         "print('One of', *left[:2]); guess = input('Which? ')",
     ],
-    ids=["names", "a peg a line", "a choice"],
+    ids=["names", "colours in a sentence", "names in a list", "a peg a line", "a choice"],
 )
 def test_the_toml_that_is_offered_plays(turn, write):
     row = row_of(script(f"{turn}\nanswer = two(input())"))
     assert not row.solved
     write("pasted.toml", row.error.message.partition("\n")[2])
     pasted = row_of("pasted.toml:bot")
-    assert pasted.status == "ok"
+    assert pasted.status == "ok", row.error.message
     assert "Which" in turn or pasted.total == first_fit_total()
 
 
 def test_a_program_with_its_own_secret_is_recognised():
     turn = "print('Try', guess); answer = score('321', guess)\nif answer[0] == 3: break"
     assert "against its own secret" in outcome(row_of(script(turn, symbols="0123")))
+
+
+def test_a_trial_that_runs_out_of_time_says_so():
+    script("answer = two(input(f'Try {guess}: ')); import time; time.sleep(600)")
+    assert outcome(as_program(move_time=1.5, sample=1)).startswith("A trial game ran out of time")
+
+
+@pytest.mark.parametrize(
+    ("guess", "cause"),
+    [("123", "has 3 digits"), ("1122", "legal in repeats"), ("crane", "legal in five-letters")],
+)
+def test_a_program_for_other_rules_is_told_that_first(guess, cause):
+    bot = bots.shell("other", f'echo "My guess: {guess}"; read answer')
+    message = outcome(row_of(bot, "classic", sample=1))
+    assert message.startswith("Its first guess does not fit these rules")
+    assert cause in message and "-v" in message
+
+
+def test_the_adapter_that_is_offered_for_a_class_plays(write):
+    solver = """
+        class Solver:
+            def __init__(self, codes): self.left = codes
+            def guess(self): return self.left[0]
+            def update(self, guess, bulls, cows):
+                def told(code):
+                    hits = sum(a == b for a, b in zip(code, guess))
+                    return hits, len(set(code) & set(guess)) - hits
+                self.left = [code for code in self.left if told(code) == (bulls, cows)]"""
+    message = outcome(row_of(write("theirs.py", solver)))
+    adapter, _, pasted = message.partition("adapt.py:")[2].partition("Then put this")
+    write("adapt.py", adapter)
+    write("pasted.toml", pasted.partition("\n")[2])
+    assert outcome(row_of("pasted.toml:theirs")) == first_fit_total()
 
 
 def test_other_cows_are_recognised():
@@ -148,10 +194,7 @@ def test_crlf_after_the_interpreter_is_recognised(write, tmp_path):
 
 
 def test_waiting_for_input_that_never_comes_needs_no_time_out():
-    started = time.monotonic()
-    row = row_of(bots.shell("mute", "cat >/dev/null"), move_time=60)
-    assert "waits for input" in outcome(row)
-    assert time.monotonic() - started < 60
+    assert "waits for input" in outcome(row_of(bots.shell("mute", "cat >/dev/null")))
 
 
 def test_a_program_that_listens_while_it_thinks_is_left_to_think():

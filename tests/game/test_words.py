@@ -63,9 +63,16 @@ def test_it_accounts_for_every_entry():
     assert "1 taken for a heading" in read("text,noun\nwalk,verb\n").word_list.account()
 
 
+def test_a_word_is_not_said_to_have_digits():
+    with pytest.raises(InputError, match='"crane" has 5 characters, and these rules ask for 4 dig'):
+        as_secret(Rules(), "crane")
+
+
 def test_yo_is_its_own_letter_unless_folded():
     assert read("ёжик\nежик\n").secrets == ["ежик", "ёжик"]
     assert read("ёжик\nежик\n", fold_yo=True).secrets == ["ежик"]
+    stored = read("ёжик\n", fold_yo=True).to_json()
+    assert as_secret(Rules.from_json(stored), "ЁЖИК") == "ежик"
 
 
 def five_letters(*words, **options):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.game.rules import Rules
-from arena.runner.dialogue import Alphabet
+from arena.runner.code_finder import Alphabet
 from arena.runner.tasks import RulesTask, Task
 
 

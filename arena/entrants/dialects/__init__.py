@@ -1,0 +1,1 @@
+"""Finding out, by trial games, how a program writes its guesses and wants its answers."""
