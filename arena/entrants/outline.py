@@ -57,7 +57,7 @@ def language_of(path: PurePath) -> str:
 
 
 def code_of(path: Path) -> str:
-    """A source file's text, or a notebook's code cells without their magics and shell lines."""
+    """Return a source file's text, or the Python of a notebook's code cells."""
     if path.suffix.lower() == ".ipynb":
         with contextlib.suppress(OSError, SyntaxError):
             return str(python_source(path))

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +35,45 @@ def test_a_notebook_plays_without_its_magics(write):
         FROM_HISTORY,
     ]
     assert outcome(row_of(write("bot.ipynb", notebook(*cells)))) == first_fit_total()
+
+
+FIRST = "def next_guess(candidates):\n    return candidates[K]"
+NOTEBOOKS = {
+    "magics without their %": ["pip install nothing-of-this-name", "ls", "K = 0", FIRST],
+    "timed code": ["%time J = 1", "K = %time J - 1", f"%%time\n{FIRST}"],
+    "a module that it writes": ["%%writefile lib/k.py\nK = 0", "from lib.k import K", FIRST],
+    "data that it writes": ["%%writefile k.txt\n0", "K = int(open('k.txt').read())", FIRST],
+    "a file that it runs": ["%run k.py", FIRST],
+    "display": ["%env K=0", "import os; K = int(os.environ['K'])", FIRST, "display(K)"],
+}
+
+
+@pytest.mark.parametrize("sandbox", [False, pytest.param(True, marks=pytest.mark.system)])
+@pytest.mark.parametrize("kind", NOTEBOOKS)
+def test_a_notebook_runs_as_in_jupyter(kind, sandbox, write):
+    write("k.py", "K = 0")
+    row = row_of(write("bot.ipynb", notebook(*NOTEBOOKS[kind])), sandbox=sandbox)
+    assert outcome(row) == first_fit_total()
+
+
+def test_a_notebook_runs_no_command_and_overwrites_no_module(write):
+    write("k.py", "K = 1")
+    cells = ["!touch ran", "%%bash\ntouch ran", "%%writefile k.py\nK = 0", "from k import K", FIRST]
+    assert outcome(row_of(write("bot.ipynb", notebook(*cells)))) == first_fit_total()
+    assert (Path("ran").exists(), Path("k.py").read_text()) == (False, "K = 1")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        'get_ipython().system("exit 1")\nget_ipython().run_cell_magic("time", "", "K = 0\\n")',
+        "# In[1]:\nK = 0\ndisplay(K)",
+        "!pip install nothing-of-this-name\nK = 0",
+    ],
+    ids=["magics", "display", "Colab"],
+)
+def test_an_exported_notebook_plays(start, write):
+    assert outcome(row_of(write("bot.py", f"{start}\n{FIRST}"))) == first_fit_total()
 
 
 def test_a_damaged_notebook_is_called_so(write):

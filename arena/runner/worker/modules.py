@@ -9,7 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from arena.plugins.notebooks import python_source
+from arena.plugins import notebook_shell
+from arena.plugins.notebooks import is_notebook, python_source
 from arena.runner.worker import own_arena
 
 _LOADED_BY_PYTHON = {
@@ -33,6 +34,8 @@ def code_of(path: str) -> types.CodeType:
 def run_file(path: str, name: str, package: str = "") -> types.ModuleType:
     module = sys.modules[name] = types.ModuleType(name)
     module.__file__, module.__package__ = path, package or None
+    if is_notebook(Path(path)):
+        notebook_shell.provide(vars(module))
     exec(code_of(path), vars(module))
     return module
 
