@@ -10,6 +10,7 @@ from typing import Any
 from arena.support.errors import InputError
 
 COLUMNS = ("player", "secret", "guesses")
+_TITLE_ROWS = 20  # a title, or Excel's "sep=;", may stand above the headings
 _NEEDED = "A game has player, secret and guesses."
 
 Record = dict[str, Any]
@@ -52,13 +53,12 @@ def _json(text: str, path: Path, first_line: int) -> Any:
 
 
 def _csv_rows(text: str, path: Path) -> Iterator[tuple[str, Record]]:
-    """The separator is the one under which the first row has the most of the needed columns."""
-    lines = [line for line in text.split("\n", 100)[:100] if not _is_filler(line)]
-    if not lines:
+    """The headings are the first line that has the most needed columns, under any separator."""
+    if not text.strip():
         return
-    delimiter = max(",;\t", key=lambda each: len(set(COLUMNS) & set(_headings(lines[0], each))))
-    headings = _headings(lines[0], delimiter)
-    first = text.split("\n", 100).index(lines[0]) + 1
+    lines = text.split("\n", _TITLE_ROWS)[:_TITLE_ROWS]
+    tries = [(n, each, _headings(line, each)) for n, line in enumerate(lines, 1) for each in ",;\t"]
+    first, delimiter, headings = max(tries, key=lambda each: len(set(COLUMNS) & set(each[2])))
     for column in (*COLUMNS, "answers", "variant"):
         if headings.count(column) > 1:
             raise InputError(f'{path}: line {first} has two columns "{column}".')
@@ -78,11 +78,6 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[str, Record]]:
             yield place, dict(zip(headings, cells, strict=False))
     except csv.Error as error:
         raise InputError(f"{path}: line {reader.line_num} is not CSV: {error}.") from None
-
-
-def _is_filler(line: str) -> bool:
-    """Whether a line is empty, or is Excel's note of the separator."""
-    return not line.strip(' ,;\t"') or line.lower().startswith("sep=")
 
 
 def _headings(line: str, delimiter: str) -> list[str]:

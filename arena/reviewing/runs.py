@@ -27,11 +27,14 @@ def games_of_run(results: Results, variant: str) -> Iterator[PlayedGame]:
 
 
 def _with_illegal_guesses(game: dict[str, Any]) -> list[str | None]:
-    """Return a game's moves. Illegal ones that were only counted go last, or before the win."""
-    moves: list[str | None] = game["guesses"]
-    for each in game["illegal"]:
-        moves.insert(each["move"] - 1, each["guess"])
-    unkept = [None] * max(
-        game["moves"] - len(moves), game["outcome"] == "illegal" and not game["illegal"]
-    )
-    return [*moves[:-1], *unkept, moves[-1]] if game["outcome"] == "solved" else [*moves, *unkept]
+    """Return a stored game's guesses with the illegal ones in their places.
+
+    Those that the run only counted, or that forfeited the game, go last or just before the win.
+    """
+    guesses: list[str | None] = game["guesses"]
+    for illegal in game["illegal"]:
+        guesses.insert(illegal["move"] - 1, illegal["guess"])
+    forfeit = game["outcome"] == "illegal" and not game["illegal"]
+    end = len(guesses) - (game["outcome"] == "solved")
+    guesses[end:end] = [None] * max(game["moves"] - len(guesses), forfeit)
+    return guesses

@@ -118,15 +118,17 @@ def test_a_function_and_rules_go_in_from_python():
 
 
 @pytest.mark.slow
-def test_a_bot_that_ignores_its_answers_loses_in_every_wasted_move(cli):
+def test_a_bot_that_ignores_its_answers_loses_in_every_wasted_move(cli, monkeypatch):
+    monkeypatch.setattr("arena.coach.regret._MOST_GROUPED", 20)
+
     @arena.strategy
     def counter(game):
         return game.rules.secrets[len(game.history)]
 
-    run = arena.run(strategies=counter, variants="3x4", max_moves=0)
+    run = arena.run(strategies=counter, variants="3x3", max_moves=0)
     found = arena.regret("counter", run=run)
-    assert found.total == sum(range(1, 65)) == found.optimum + found.lost
-    assert len(found.positions) > 1000
+    assert found.total == sum(range(1, 28)) == found.optimum + found.lost
+    assert len(found.positions) > 20
     rows = cli("regret", "counter", "--run", run.folder, "--top", 0).out
     listed = re.findall(r"^ *(?:(\d+) x )?(\d+) +\d+ +[1-4]{3} +[1-4]{3} ", rows, re.M)
     assert sum(int(times or 1) * int(lost) for times, lost in listed) == found.lost

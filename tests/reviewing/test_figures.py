@@ -96,6 +96,35 @@ def test_a_run_of_every_secret_has_its_own_mean_and_a_sample_has_an_interval(cli
 
 
 @pytest.mark.slow
+def test_a_models_run_keeps_its_illegal_guesses_and_its_faults_apart():
+    @arena.strategy(independent=True)
+    def model(game, ask):
+        ask("12")
+        if len(game.candidates) == 1:
+            raise ConnectionError("429")
+        try:
+            ask("oops")
+        except arena.IllegalGuess:
+            while True:
+                ask(game.candidates[0])
+
+    found = arena.review(arena.run(strategies=model, variants=TINY))
+    [row] = found
+    assert (row.games, row.solved, row.unfinished, row.illegal) == (6, 5, 1, 4)
+    assert row.adjusted_mean == pytest.approx(13 / 6 + 4 / 5)
+    assert found.moves.filter(legal=False).select("move", "guess").rows() == [(2, "oops")] * 4
+
+
+@pytest.mark.slow
+def test_a_bot_that_forfeits_has_made_an_illegal_move_and_is_cut_off():
+    def stubborn(game):
+        return "11" if game.history else "12"
+
+    [row] = arena.review(arena.run(strategies=stubborn, variants=TINY))
+    assert (row.solved, row.cut_off, row.illegal, row.unfinished) == (1, 5, 5, 0)
+
+
+@pytest.mark.slow
 def test_the_adjusted_mean_is_unbiased_and_its_interval_holds(games_file):
     """The player is perfect, but for a random guess now and then: the hardest case to cover."""
     rules, rng = arena.variant("2x4"), random.Random(0)

@@ -13,6 +13,7 @@ ROWS = [dict(zip(("player", "secret", "guesses"), game, strict=True)) for game i
 SAVED = {
     "plain.csv": CSV.encode(),
     "excel.csv": b"\xef\xbb\xbf" + CSV.replace("\n", "\r\n").encode() + b",,\r\n",
+    "titled.csv": f"My games,,\n\n{CSV}".encode(),
     "unicode.txt": CSV.replace(",", "\t").encode("utf-16"),
     "zeros-lost.csv": "sep=;\nPlayer;Secret; Guesses\nZoë;12;123 045 012\n\nZoë;34;34\n".encode(),
     "as-text.csv": CSV.replace(",012,", ",'012,").replace(",034,", ',"=""034""",').encode(),
