@@ -20,7 +20,8 @@ from pathlib import Path
 
 from arena.engine.ways import Observed
 from arena.plugins import sources
-from arena.runner.bot import ABSENT, Bot, ProgramBot, digest_of
+from arena.runner.bot import Bot, ProgramBot
+from arena.support.digests import ABSENT, digest_of
 
 # The state of each input, by its kind and name: "read book.txt", "variable HOME", "package scipy".
 Inputs = dict[str, str]
@@ -50,11 +51,11 @@ class Surroundings:
     def record(self, observed: Observed, since: float) -> Inputs:
         """Return the inputs of a match that has just ended, in a run that began at `since`."""
         keys = self._likely(observed.unwatched_files)
-        if not self.bot.independent:  # paid games outlast a new shell and a new client library
+        if not self.bot.is_model:  # paid games outlast a new shell and a new client library
             keys |= {f"variable {name}" for name in observed.variables}
             keys |= {f"package {name}" for name in observed.packages}
         inputs = {key: self._state(key, since) for key in keys if not _is_credential(key)}
-        if observed.used_network and not self.bot.independent:
+        if observed.used_network and not self.bot.is_model:
             inputs["a server"] = _UNKNOWN
         outputs = self._outputs(observed)
         inputs |= {key: _OUTPUT for path in outputs for key in self._file_keys(path)}
@@ -81,7 +82,7 @@ class Surroundings:
 
     def _counts(self, read: Path, digest: str, is_output: bool) -> bool:
         """Whether a file that it was seen to read, or to look for, is an input."""
-        if not self.bot.independent:
+        if not self.bot.is_model:
             return not (is_output and digest == ABSENT)
         # A model's client keeps logins and caches in hidden folders, such as ~/.config.
         folders = Path(self._name(read)).parent.parts
@@ -89,7 +90,7 @@ class Surroundings:
 
     def _outputs(self, observed: Observed) -> set[str]:
         """Return what it made. An old file that changed beside a program may be someone's edit."""
-        is_seen = self.isolated or self.bot.independent or not self.bot.talks
+        is_seen = self.isolated or self.bot.is_model or not self.bot.talks
         written = {path for path, existed in observed.written.items() if is_seen or not existed}
         return written | observed.built.keys()
 
@@ -102,12 +103,12 @@ class Surroundings:
         if not unwatched:
             return {f"variable {name}" for name in variables}
         keys, places = set(), list(bot.files)
-        if not bot.independent:
+        if not bot.is_model:
             python = filter(sources.is_python, bot.code)
             keys |= {f"package {name}" for path in python for name in sources.imports(path)}
             tools = bot.tools if isinstance(bot, ProgramBot) else ()
             keys |= {f"tool {name}" for name in tools if name == Path(name).name}
-        if not bot.independent and not self.isolated:
+        if not bot.is_model and not self.isolated:
             variables += [n for n in os.environ if n.endswith(_TOOL_OPTIONS) or n in _SEARCH_PATHS]
             places += self._folders()
             words = {os.fsdecode(word) for word in re.findall(rb"[\w.~-]*/[\w./-]+", text)}

@@ -1,21 +1,17 @@
 """Playing an entrant as it was handed in: in its own dialect, and in the form that works."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from arena.engine.match import BotTraits, Match, sample_of
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.settings import Settings
-from arena.engine.ways import Observed
-from arena.entrants import forbidden_imports
+from arena.entrants import forbidden_imports, hidden_files
 from arena.entrants.dialects.verdict import find_dialect, play_in_its_dialect
 from arena.game.feedback import Indices
 from arena.game.games import Games, Outcome
 from arena.game.rules import Rules
-from arena.plugins import sources
-from arena.runner.bot import ABSENT, Bot, BrokenBot, ScriptBot, digest_of
+from arena.runner.bot import Bot, BrokenBot, ScriptBot
 from arena.runner.local import Executor
 from arena.runner.match_runner import ExecutorMatchRunner
 from arena.runner.tasks import PlayReport
@@ -35,13 +31,8 @@ def play_match(
     A model does not play its `kept` games again, and `keep` is given each new one as it ends.
     """
     secrets = sample_of(rules, settings)
-    hider = (
-        "sandbox"
-        if settings.confines(bot.is_submission)
-        else "cluster"
-        if workers.is_remote
-        else None
-    )
+    hider = "cluster" if workers.is_remote else ""
+    hider = "sandbox" if settings.confines(bot.is_submission) else hider
 
     def refused(problem: str) -> Played:
         failed = _unplayed(bot, problem, rules, secrets)
@@ -50,8 +41,8 @@ def play_match(
 
     if problem := problem_with(bot, rules):
         played = refused(problem)
-        if hider and played.failure:
-            played.failure.message += _hidden_file(hider, bot, played, Observed())
+        if hider:
+            hidden_files.advise(played, bot, hider)
         return played
 
     def play(entrant: Bot) -> Played:
@@ -63,10 +54,8 @@ def play_match(
             played = refused(breach)
         played.notes += forbidden_imports.notes_on(match_runner.observed)
         played.observed = match_runner.observed
-        if hider and played.failure:
-            played.failure.message += _hidden_file(hider, entrant, played, match_runner.observed)
-        elif workers.is_remote:
-            played.notes += _left_behind(entrant, match_runner.observed)
+        if hider:
+            hidden_files.advise(played, entrant, hider)
         return played
 
     played = play_in_its_dialect(bot, rules, settings, workers, play, refused)
@@ -82,7 +71,7 @@ def play_match(
 def play_games(
     bot: Bot, rules: Rules, settings: Settings, workers: Executor, secrets: Indices, trial: int = 0
 ) -> Trial:
-    """These secrets, once, as in a match but with no audit. One game is played the ordinary way."""
+    """Play these secrets once, with no audit. A single game is played the ordinary way."""
     if problem := problem_with(bot, rules):
         return _unplayed(bot, problem, rules, secrets)
     verdict = find_dialect(bot, rules, settings, workers)
@@ -127,33 +116,3 @@ def _unplayed(bot: Bot, problem: str, rules: Rules, secrets: Indices) -> Trial:
 
 def _solved(played: Played) -> int:
     return len(played.first_tree.rows(Outcome.SOLVED)) if played.trials else 0
-
-
-def _left_behind(bot: Bot, observed: Observed) -> list[str]:
-    """A note, if on a cluster it did without a file that it would have found here."""
-    missed = (path for path, digest in observed.read.items() if digest == ABSENT)
-    here = [path for path in missed if path not in observed.written and digest_of(path) != ABSENT]
-    if not here:
-        return []
-    name = bot.name_of(min(here))
-    return [
-        f"It looked for {name}, which the cluster's workers lack, so it may play otherwise here. "
-        f'Send it with files = ["{name}"] in a [bots] table.'
-    ]
-
-
-def _hidden_file(hider: str, bot: Bot, played: Played, observed: Observed) -> str:
-    """Advice, if the failure speaks of a file that the sandbox or the cluster did not show."""
-    if bot.folder is None or played.failure is None:
-        return ""
-    said = f"{played.failure.message} {played.failure.traceback} {played.log[-4000:]}"
-    words = set(re.findall(r"[\w-]+(?:\.\w+)?", said))
-    modules = set(re.findall(r"(?:[Mm]odule(?: named)?|Error:) '?[./]*([\w-]+)", said))
-    looked_for = [Path(path) for path in observed.read if Path(path).is_file()]
-    beside = [p for p in sources.files_under(bot.folder) if p.name in words or p.stem in modules]
-    hidden = [path for path in (*looked_for, *beside) if path not in bot.files]
-    if not hidden:
-        lacks = re.search("No module named|Cannot find module|No such file", said)
-        return f" The {hider} shows only its own files: add others with files." if lacks else ""
-    name = bot.name_of(hidden[0])
-    return f' The {hider} hid {name}: show it with files = ["{name}"] in a [bots] table.'

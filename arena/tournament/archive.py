@@ -35,10 +35,10 @@ class Archive:
 
     def path(self, bot: Bot, variant: Variant) -> Path:
         """Return where a match is filed. A new name for the bot or the variant changes nothing."""
-        arena = None if bot.independent else self._arena
         settings = asdict(self._plan.settings)
         entrant = self._entrant(bot, self._fingerprints[bot.name])
-        return matches.path_of(self._folder, [arena, entrant, settings, self._rules[variant.name]])
+        rules = self._rules[variant.name]
+        return matches.path_of(self._folder, [self._arena, entrant, settings, rules])
 
     def _entrant(self, bot: Bot, fingerprint: str) -> list[object]:
         # The same code may read other data, and a student's log and messages are theirs alone.
@@ -111,7 +111,7 @@ class Archive:
 
     def _holds(self, bot: Bot, variant: Variant, played: Played, unwatched: bool) -> bool:
         """Whether a match whose inputs are unchanged may be reused."""
-        if bot.independent or bot.is_trusted:
+        if bot.is_trusted:
             return True
         if not played.repeatable:  # so no game can be compared, and the inputs must be complete
             return not unwatched or self._surroundings(bot).isolated

@@ -147,6 +147,17 @@ def test_a_file_that_the_sandbox_hid_is_named(write, needs):
     )
 
 
+def test_a_bot_is_told_what_the_sandbox_hid_only_in_its_own_folder(write, needs):
+    needs("bwrap")
+    write("mine/book.txt", "")
+    write("theirs.txt", "")
+    bots.function("mine/copes", "os.path.exists('book' + '.txt')")
+    bots.function("mine/pries", "open('../their' + 's.txt')")
+    copes, pries = arena.run(strategies="mine", variants="2x2", sandbox=True).rows
+    assert "It looked for book.txt, which the sandbox hid" in copes.notes[0]
+    assert "hid" not in pries.error.message
+
+
 def test_a_venv_made_from_a_linked_python_plays_in_the_sandbox(write, needs, tmp_path):
     needs("bwrap")
     (link := tmp_path / "links" / "python3").parent.mkdir()

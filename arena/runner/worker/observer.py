@@ -10,11 +10,11 @@ from typing import Any
 from arena.engine.seeds import generators
 from arena.engine.ways import Method, Observed
 from arena.plugins.libraries import is_library
-from arena.runner.bot import digest_of
 from arena.runner.protocol import Assignment, Objection, Saw
 from arena.runner.worker import lookups
 from arena.runner.worker.clock import Clock
 from arena.runner.worker.link import Link
+from arena.support.digests import digest_of
 
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 _LARGEST_RESTORED = 8_000_000
