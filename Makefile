@@ -4,10 +4,13 @@ BIN := $(VENV)/bin
 # Lints and formats the report's scripts, as biome.json says.
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run quick test lint leaderboard baseline
+.PHONY: run contest quick test lint leaderboard baseline
 
 run: $(VENV)/.run
 	$(BIN)/arena run
+
+contest: $(VENV)/.server
+	$(BIN)/arena serve examples/contest/contest.toml
 
 quick: $(VENV)/.test
 	$(BIN)/python -m compileall -q arena
@@ -38,6 +41,10 @@ $(BIN)/python:
 $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -qq --editable .
 	touch $@
+
+$(VENV)/.server: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -qq --editable '.[server]'
+	touch $@ $(VENV)/.run
 
 $(VENV)/.test: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -qq --editable '.[test]'

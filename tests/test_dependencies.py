@@ -41,6 +41,7 @@ def test_aiogram_is_asked_for_only_where_it_installs(python, installs):
 @pytest.mark.parametrize(
     ("extra", "module", "command"),
     [
+        ("server", "flask", ["serve", "-"]),
         ("telegram", "aiogram", ["telegram"]),
         ("cluster", "distributed", ["run", "--cluster", "-"]),
         ("llm", "inspect_ai.log", ["review", "a.eval"]),

@@ -23,6 +23,11 @@ JOBS = {
         "duel": "duel:duel",
         "list": "run:list_all",
     },
+    "Hold a contest": {
+        "serve": "contest:serve",
+        "invite": "contest:invite",
+        "submit": "contest:submit",
+    },
     "Use a stored run": {
         "report": "reports:report",
         "compare": "compare:compare",

@@ -15,7 +15,8 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from arena.support import files
+import chardet
+
 from arena.support.errors import InputError
 from arena.support.files import MEGABYTE, reason
 
@@ -152,7 +153,7 @@ def _contents(
 
 def _fitted(name: str) -> str:
     """A name too long for a disk loses its middle: platforms put what matters at both ends."""
-    data = name.encode(errors="surrogateescape")
+    data = name.encode()
     if len(data) <= _LONGEST_NAME:
         return name
     head, tail = data[:100].decode(errors="ignore"), data[-100:].decode(errors="ignore")
@@ -166,9 +167,14 @@ def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
         for member in members
         if not member.flag_bits & _UTF8_FLAG and member.filename == member.orig_filename
     }
-    # Each foreign name once: the encoding shows best without the English words around them.
+    # Each foreign name once. The ending keeps chardet from excusing half a character at the end.
     foreign = {part for raw in unmarked.values() for part in raw.split(b"/") if not part.isascii()}
-    encoding = files.encoding_of(b"\n".join(sorted(foreign)), _NAME_ENCODINGS)
-    # Undecodable bytes are kept apart, or two students' folders could become one.
-    names = {member: raw.decode(encoding, "surrogateescape") for member, raw in unmarked.items()}
+    encoding = chardet.detect(
+        sample := b"".join(name + b".py\n" for name in sorted(foreign)),
+        max_bytes=len(sample) + 1,
+        include_encodings=_NAME_ENCODINGS,
+        no_match_encoding="cp850",  # which decodes any bytes
+        compat_names=False,
+    )["encoding"]
+    names = {member: raw.decode(str(encoding)) for member, raw in unmarked.items()}
     return [unicodedata.normalize("NFC", names.get(each, each.filename)) for each in members]

@@ -159,6 +159,23 @@ class GradingTable(TomlTable):
         return self
 
 
+class ContestTable(TomlTable):
+    deadline: Any = None
+    per_day: Annotated[int, Field(ge=1)] = 5
+    upload_mb: Annotated[float, Field(gt=0, le=100)] = 10
+    rank_by: Literal["mean", "duels"] = "mean"
+    final_sample: int | None = _setting("sample")
+
+    @model_validator(mode="after")
+    def _deadline_has_an_offset(self) -> Self:
+        if self.deadline is not None and getattr(self.deadline, "tzinfo", None) is None:
+            raise ValueError(
+                "deadline needs a date, a time and an offset, with no quotes: "
+                "2030-03-01T18:00:00+01:00."
+            )
+        return self
+
+
 class Published(TomlTable):
     total: int
     source: str
@@ -176,6 +193,7 @@ class TopTable(SettingsTable):
     published: dict[str, dict[str, Published]] = {}
     submissions: SubmissionsTable | None = None
     grading: GradingTable | None = None
+    contest: ContestTable | None = None
 
 
 def validated(

@@ -101,7 +101,13 @@ def test_repositories_are_matched_by_login_in_a_folder_of_any_name(read):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("王小明", "gbk"), ("João Sørensen", "cp850"), ("Пётр", "cp866"), ("Пётр", "utf-8")],
+    [
+        ("王小明", "gbk"),
+        ("José", "cp850"),
+        ("João Sørensen", "cp850"),
+        ("Пётр", "cp866"),
+        ("Пётр", "utf-8"),
+    ],
 )
 def test_names_in_a_zip_that_does_not_say_their_encoding_are_matched(read, write, name, encoding):
     raw = name.encode(encoding)

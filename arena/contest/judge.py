@@ -1,0 +1,189 @@
+"""The judges: processes that take work from the database, and end when the server does."""
+
+import contextlib
+import json
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator, Sequence
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
+
+from arena.contest import queue
+from arena.contest.conditions import Contest
+from arena.contest.folder import AnyRow, DataFolder
+from arena.contest.judging import judge_submission, play_round
+from arena.contest.schema import rounds
+from arena.contest.standings import bests, field_digest, is_closed
+from arena.support.errors import InputError
+from arena.support.text import printable
+
+log = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 0.2
+_RETRY_SECONDS = 5
+_ROUND_RETRY_SECONDS = 60
+_LONGEST_FAULT = 8000  # characters
+
+
+def start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("arena.contest").setLevel(logging.INFO)
+
+
+@contextlib.contextmanager
+def judges_at_work(path: Path, contest: Contest, count: int) -> Iterator[None]:
+    """Keep so many judges running. One that dies is replaced, and its lease ends with a fault."""
+    stopping = threading.Event()
+    running: dict[int, BaseProcess] = {}
+
+    def start(number: int, fault: str | None) -> None:
+        context = multiprocessing.get_context("spawn")
+        running[number] = context.Process(target=_work, args=(path, contest, number, fault))
+        running[number].start()
+
+    def replace_the_dead() -> None:
+        while not stopping.wait(1):
+            for number, process in running.items():
+                if process.exitcode is not None:
+                    log.warning("A judge stopped with status %s.", process.exitcode)
+                    start(number, f"Its judge stopped with status {process.exitcode}.")
+
+    watcher = threading.Thread(target=replace_the_dead)
+    watcher.start()
+    try:
+        for number in range(count):
+            start(number, None)
+        yield
+    finally:
+        stopping.set()
+        watcher.join()
+        for process in running.values():
+            process.kill()
+            process.join()
+
+
+def _work(path: Path, contest: Contest, number: int, fault: str | None) -> None:
+    def end_with_the_server() -> None:
+        server = multiprocessing.parent_process()
+        assert server
+        server.join()
+        os._exit(0)
+
+    threading.Thread(target=end_with_the_server, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on
+    if sys.platform != "win32":
+        os.nice(5)  # pages come first
+    start_logging()
+    # A run's progress and notes are for someone who waits for it. The log keeps its own stream.
+    with (
+        DataFolder(path) as folder,
+        Path(os.devnull).open("w") as nowhere,
+        contextlib.redirect_stderr(nowhere),
+    ):
+        Judge(folder, contest, number).work(fault)
+
+
+class Judge:
+    def __init__(self, folder: DataFolder, contest: Contest, number: int) -> None:
+        self._folder, self._contest, self._number = folder, contest, number
+        self._no_round_before = 0.0
+
+    def work(self, fault: str | None) -> None:
+        """Work for ever. `fault` is why the judge before this one stopped."""
+        while True:
+            try:
+                queue.release(self._folder, self._number, fault)
+                fault = None
+                while True:
+                    if not self.step():
+                        time.sleep(_IDLE_SECONDS)
+            except DBAPIError as error:
+                log.warning("The database fails, and is tried again: %s", error.orig)
+                time.sleep(_RETRY_SECONDS)
+
+    def step(self) -> bool:
+        """Judge a submission, and as the first judge play a round, if there is any to do."""
+        if taken := queue.take(self._folder, self._number):
+            self._judge(taken)
+        if due := self._number == 0 and self._due_round():
+            self._play(*due)
+        return bool(taken or due)
+
+    def _judge(self, taken: AnyRow) -> None:
+        try:
+            verdict = judge_submission(self._folder, self._contest, taken)
+        except DBAPIError:
+            raise
+        except Exception as error:
+            fault, trouble = _described(error), self._trouble()
+            log.warning("Submission %s could not be judged: %s", taken.id, fault)
+            # Trouble that any submission would meet does not count against this one.
+            queue.release(self._folder, self._number, None if trouble else fault)
+            self._wait_out(trouble)
+        else:
+            queue.finish(self._folder, taken, verdict)
+            log.info("Judged submission %s, from %s.", taken.id, taken.name)
+
+    def _trouble(self) -> str | None:
+        try:
+            self._contest.rehearsed()
+        except Exception as error:
+            return _described(error)
+        return None
+
+    def _wait_out(self, trouble: str | None) -> None:
+        while trouble:
+            self._folder.set_state(paused=trouble)
+            time.sleep(_RETRY_SECONDS)
+            if not (trouble := self._trouble()):
+                self._folder.set_state(paused=None)
+
+    def _due_round(self) -> tuple[str, Sequence[AnyRow], str] | None:
+        """Return the name, the field and the digest of a round that is missing or out of date."""
+        if time.monotonic() < self._no_round_before:
+            return None
+        folder, now = self._folder, self._folder.state()
+        is_over = is_closed(now) and not queue.listed(folder, queue.UNFINISHED, most=1)
+        has_entrants = is_over or self._contest.by_duels
+        field = [each for each in bests(folder) if each.id] if has_entrants else []
+        if is_over:
+            name, digest = "final", field_digest(field, now.final_secret, now.conditions)
+        else:
+            # A bot that solves nothing loses every duel, and may take long about it.
+            field = [each for each in field if each.solved]
+            name, digest = "duels" if self._contest.by_duels else "house", field_digest(field)
+        with folder.reading() as db:
+            stored = db.scalar(select(rounds.c.field).where(rounds.c.name == name))
+        is_lost = is_over and field and not folder.final.exists()
+        return (name, field, digest) if stored != digest or is_lost else None
+
+    def _play(self, name: str, field: Sequence[AnyRow], digest: str) -> None:
+        try:
+            lines = play_round(self._folder, self._contest, name, field)
+        except DBAPIError:
+            raise
+        except Exception as error:
+            outcome = {"fault": _described(error)}
+            self._no_round_before = time.monotonic() + _ROUND_RETRY_SECONDS
+            log.warning("The round %s could not be played: %s", name, outcome["fault"])
+        else:
+            outcome = {"field": digest, "standings": json.dumps(lines), "fault": ""}
+            if name == "final" and lines:
+                log.info("The final is in %s.", self._folder.final)
+        with self._folder.writing() as db:
+            db.execute(rounds.update().where(rounds.c.name == name).values(**outcome))
+
+
+def _described(error: Exception) -> str:
+    is_plain = isinstance(error, InputError | OSError)
+    text = str(error) if is_plain else "".join(traceback.format_exception(error))
+    return printable(text, keep="\n")[-_LONGEST_FAULT:]
