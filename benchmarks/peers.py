@@ -11,7 +11,7 @@ HEURISTICS = {"minimax": 183966, "expected-size": 180287, "entropy": 179863, "mo
 OPTIMA = (("3x10", "p3c10r", 5242), ("4x7", "p4c7r", 11228), ("moo", "bc", 26274))
 
 
-def heuristics(mmstrat: Path, mikemag: Path | None, rounds: int) -> None:
+def heuristics(mmstrat: Path | None, mikemag: Path | None, rounds: int) -> None:
     flags = [word for name in HEURISTICS for word in ("-s", name)]
 
     def ours() -> float:
@@ -23,12 +23,23 @@ def heuristics(mmstrat: Path, mikemag: Path | None, rounds: int) -> None:
         names = ("minmax", "minavg", "entropy", "parts")
         return sum(timed([mmstrat, "-r", "lg", "-s", name, "-S"], True).seconds for name in names)
 
-    contenders = {"Arena": ours, "mastermind-strategy": theirs}
+    def mikemags(binary: Path) -> float:
+        played = timed([binary], True, binary.parent)
+        expect(played.out.count("Playing all 5 pin 8 color games"), len(HEURISTICS))
+        return played.seconds
+
+    def start_up() -> float:
+        return run(*flags, "-v", "3x3", "--jobs", 1, one_core=True).seconds
+
+    contenders = {"Arena": ours, "Arena on 3x3, which is all start-up": start_up}
+    if mmstrat:
+        contenders["mastermind-strategy"] = theirs
     if mikemag:
-        contenders["mikemag/Mastermind"] = lambda: timed([mikemag], True, mikemag.parent).seconds
-    run(*flags, "-v", "3x3")
-    arena, *others = side_by_side(contenders, rounds)
+        contenders["mikemag/Mastermind"] = partial(mikemags, mikemag)
+    start_up()  # compiles the kernels
+    arena, fixed, *others = side_by_side(contenders, rounds)
     report("Four heuristics on super-mastermind, over the faster peer", arena / min(others), 0.25)
+    report("The same, start-up apart", (arena - fixed) / min(others))
 
 
 def solver(mmstrat: Path, rounds: int) -> None:
@@ -51,19 +62,20 @@ def solver(mmstrat: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mmstrat", type=Path, help="the binary of mastermind-strategy")
+    parser.add_argument("--mmstrat", type=Path, help="the binary of mastermind-strategy")
     parser.add_argument(
         "--mikemag", type=Path, help="mikemag/Mastermind's binary, set to play all four on 5x8"
     )
     parser.add_argument("--only", choices=["heuristics", "solver"])
     parser.add_argument("--rounds", type=int, default=2)
     given = parser.parse_args()
+    mmstrat, mikemag = (path and path.absolute() for path in (given.mmstrat, given.mikemag))
+    if not mmstrat and not mikemag:
+        parser.error("give --mmstrat, --mikemag or both")
     if given.only != "solver":
-        heuristics(
-            given.mmstrat.absolute(), given.mikemag and given.mikemag.absolute(), given.rounds
-        )
-    if given.only != "heuristics":
-        solver(given.mmstrat.absolute(), given.rounds)
+        heuristics(mmstrat, mikemag, given.rounds)
+    if mmstrat and given.only != "heuristics":
+        solver(mmstrat, given.rounds)
 
 
 if __name__ == "__main__":
