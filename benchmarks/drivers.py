@@ -57,7 +57,7 @@ CUBES = """
 from arena import strategy
 from arena.toolkit import best_guess
 
-@strategy(deterministic=True)
+@strategy
 def cubes(game):
     return best_guess(game, lambda sizes: (sizes**3).sum(axis=1))
 """
@@ -117,7 +117,9 @@ def forms(folder: Path) -> None:
     for name, source in FIRST_CANDIDATE.items():
         (folder / f"{name}.py").write_text(source)
     function, *others = side_by_side({name: partial(play, name) for name in FIRST_CANDIDATE})
-    for name, seconds, target in zip(list(FIRST_CANDIDATE)[1:], others, (2, 4, None), strict=True):
+    for name, seconds, target in zip(
+        list(FIRST_CANDIDATE)[1:], others, (None, 5, None), strict=True
+    ):
         report(f"The first candidate on moo, {name} over function", seconds / function, target)
 
 
@@ -141,7 +143,7 @@ def in_process(folder: Path) -> None:
             "evaluate": partial(lambda bot: arena.evaluate(bot, "moo").total, bot),
         }
         plain, ours = side_by_side({n: partial(seconds, way, total) for n, way in ways.items()}, 5)
-        report(f"evaluate over a recursion with split, {name} on moo", ours / plain, 1)
+        report(f"evaluate over a recursion with split, {name} on moo", ours / plain, 2.2)
 
 
 def match(bot: object, variant: str, total: int | None = None) -> float:

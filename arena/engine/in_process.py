@@ -1,5 +1,6 @@
 """A Python bot in the caller's own process, so that its exceptions and breakpoints are seen."""
 
+import contextlib
 import functools
 import inspect
 import sys
@@ -199,6 +200,13 @@ class GameAgent:
         return game
 
 
+def _play_out(walk: Walk, agent: Agent, seeds: Mapping[int, Seeds] | None) -> None:
+    """Play until the games are over, or the bot has raised an exception."""
+    for _ in walk.steps(agent, seeds):
+        if walk.forfeits:
+            break
+
+
 class InProcessMatchRunner:
     """Plays the caller's own function first. Any later start is a copy of it as it was."""
 
@@ -216,7 +224,7 @@ class InProcessMatchRunner:
         self._snapshot = None if trusted else Snapshot.of(bot)
         self._on_copies = bool(self._snapshot and self._snapshot.holds_module_random)
         self._method: Method | None = None
-        self._first_walk: tuple[Games, Mapping[int, Seeds]] | None = None
+        self._first_play: tuple[Games, Method, Seeds, bool] | None = None
         if inspect.isfunction(bot.declared) and bot.declared in _left:
             at_first, as_left = _left[bot.declared]
             if as_left == self._snapshot:
@@ -233,14 +241,20 @@ class InProcessMatchRunner:
             _left[self._bot.declared] = self._snapshot, Snapshot.of(self._bot)
 
     def check_copies_are_whole(self) -> None:
-        """Raise InputError if a function's state has mattered, and a copy does not reset it."""
-        if self._first_walk and self._method is not Method.WALK:
-            games, seeds = self._first_walk
-            raised = self.raised
-            again = self.play(Games.unplayed(games.secrets), PlayMode(Method.WALK), seeds).games
-            self.raised = raised
-            if not (again and again.same_as(games)):
-                raise InputError(_CANNOT_BE_COPIED.format(self._bot.name))
+        """Raise InputError if the bot's state has mattered, and a copy does not reset it.
+
+        A copy that has all of the state goes wrong in just the way that the original did.
+        """
+        if self._first_play is None or self._first_play[1] is self._method:
+            return
+        games, method, seeds, self._on_copies = self._first_play
+        generators.begin(seeds)
+        walk = Walk(self._rules, Games.unplayed(games.secrets), self._max_moves, method)
+        with contextlib.suppress(Diverged):
+            _play_out(walk, self._agent(method, Raised(), copied=True), None)
+        self._on_copies = True
+        if not walk.games.same_as(games):
+            raise InputError(_CANNOT_BE_COPIED.format(self._bot.name))
 
     def _function(self, copied: bool) -> Callable[..., Any]:
         bot = self._snapshot.restore() if self._snapshot and copied else self._bot
@@ -261,15 +275,14 @@ class InProcessMatchRunner:
                 raise InputError(_CANNOT_BE_COPIED.format(self._bot.name))
             self.raised, self._on_copies = Raised(), True
         copied = self._on_copies or self._method is not None
-        self._method = way.method
-        generators.begin(seeds[min(seeds)])
+        self._method, first = way.method, seeds[min(seeds)]
+        self._first_play = self._first_play or (games, way.method, first, self._on_copies)
+        generators.begin(first)
         agent = self._agent(way.method, self.raised, copied)
         walk = Walk(self._rules, games, self._max_moves, way.method)
         started, cpu_started = time.monotonic(), time.process_time()
         try:
-            for _ in walk.steps(agent, seeds):
-                if walk.forfeits:
-                    break
+            _play_out(walk, agent, seeds)
         except Diverged as diverged:
             raise ShortcutFails(f"does not repeat itself ({diverged})") from None
         trial = Trial(games, walk.failure, bool(walk.forfeits), [walk.reversed_order])
@@ -282,8 +295,6 @@ class InProcessMatchRunner:
         if way.method is Method.WALK and generators.carried_over:
             raise ShortcutFails(OWN_GENERATOR)
         games.outcomes[games.rows(Outcome.PENDING)] = Outcome.SKIPPED
-        if way.method is Method.WALK:
-            self._first_walk = self._first_walk or (games, seeds)
         if isinstance(agent, GameAgent) and agent.illegal:
             trial.illegal = agent.illegal
             secrets = map(self._rules.secrets.table.code, games.secrets.tolist())

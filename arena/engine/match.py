@@ -29,7 +29,7 @@ from arena.support.text import count
 _SHARE_FOR_GAMES = 0.1
 _LEAST_SECONDS_FOR_GAMES = 0.1
 _LEAST_SECONDS_IN_OWN_FOLDERS = 2
-_TRIALS_CHECKED = 12
+_GAMES_CHECKED = 16  # where a few games are enough
 # The ways that are nearer to ordinary play than the two in which games share a process.
 _MORE_ORDINARY = {Method.WALK: Method.REPLAY, Method.REPLAY: Method.FRESH}
 # What it means if the audit of each way finds a difference.
@@ -196,7 +196,7 @@ class Match:
         """A draw that a library remembers would make many trials one, and the interval wrong."""
         shared_a_process = self._way.method in _MORE_ORDINARY
         if shared_a_process and self._match_runner.starts_processes and not self._traits.trusted:
-            before = games.take(np.unique(games.trials, return_index=True)[1][-_TRIALS_CHECKED:])
+            before = games.take(np.unique(games.trials, return_index=True)[1][-_GAMES_CHECKED:])
             planned = Games.unplayed(before.secrets)
             planned.trials = before.trials
             again = self._play(planned, self._way._replace(method=Method.FRESH)).games
@@ -237,7 +237,7 @@ class Match:
         ]
         if audits and way.method is Method.REPLAY and observed.games_were_apart:
             # Each game was ordinary play already. A few more show any chance that went unseen.
-            audits = [Audit((), spread, seconds)] if spread else []
+            audits = [Audit((), spread[:_GAMES_CHECKED], seconds)] if spread else []
         if difference := audit(games, way, seeds, audits):
             return difference
         # Neither order shows a failure that the shortcut causes, or a file that one game leaves

@@ -134,9 +134,9 @@ def strategy(
     `_`. `supports(rules)` may decline a variant.
 
     `deterministic=True` is the author's word that it keeps no state and uses no randomness of its
-    own, and spares the audit. `independent=True` is for a bot whose every call is expensive and may
-    differ: each game is played on its own, once. `watches_rival=True` shows it `game.rival` in a
-    duel.
+    own, which `arena test` holds it to. `independent=True` is for a bot whose every call is
+    expensive and may differ: each game is played on its own, once. `watches_rival=True` shows it
+    `game.rival` in a duel.
     """
     home = sys._getframe(1).f_globals.get("__name__", "")
 

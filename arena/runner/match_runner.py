@@ -60,7 +60,7 @@ class ExecutorMatchRunner:
     rules: Rules
     settings: Settings
     workers: Executor
-    progress: Callable[[int], None] = lambda games: None
+    progress: Callable[[float], None] = lambda games: None
     # For a model: the games that it has played before, and what to do with each new one.
     kept: Sequence[PlayReport] = ()
     keep: Callable[[PlayReport], None] = lambda game: None
@@ -87,7 +87,7 @@ class ExecutorMatchRunner:
         games = games.take(~np.isin(games.secrets, [r.games.secrets.item(0) for r in reports]))
         task = PlayTask(*self._entry, way, first, games, kernels=kernels, trial_seeds=seeds)
         with self._admitted(way) as slots:
-            for report in Dealer(task, self.workers, self.progress, slots).play():
+            for report in Dealer(task, self.workers, self._advance, slots).play():
                 reports.append(report)
                 self.observed.add(report.observed)
                 self._kernels |= report.needs_kernels
@@ -96,6 +96,10 @@ class ExecutorMatchRunner:
         if objection := next((report.objection for report in reports if report.objection), ""):
             raise ShortcutFails(objection)
         return Trial() if any(report.unsupported for report in reports) else self._trial(reports)
+
+    def _advance(self, games: int) -> None:
+        """A game that is still to be audited is only half done."""
+        self.progress(games if self.bot.is_trusted or self.bot.independent else games / 2)
 
     def _settle(self, game: PlayReport) -> None:
         """Keep a model's game if its own play ended it. An exception leaves it unfinished."""

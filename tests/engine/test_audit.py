@@ -80,9 +80,16 @@ def test_evaluate_finds_a_cached_list_each_time(imported):
         assert list(arena.evaluate(bot, RULES).games.values()) == ordinary_games()
 
 
-def test_evaluate_gives_no_score_where_it_cannot_reset_the_state(imported):
+@pytest.mark.parametrize("with_ask", [False, True])
+def test_evaluate_gives_no_score_where_it_cannot_reset_the_state(imported, with_ask):
+    bot = imported("library")
+
+    def asking(game, ask):
+        while True:
+            ask(bot(game))
+
     with pytest.raises(arena.InputError, match=r"arena\.run"):
-        arena.evaluate(imported("library"), RULES)
+        arena.evaluate(asking if with_ask else bot, RULES)
 
 
 def test_state_from_the_opening_is_found_in_games_that_went_to_another_core():

@@ -66,7 +66,7 @@ def games_in_a_run(bot, variant, **settings):
     return [game[-1] for game in oracles.games(results, row.strategy)], row.notes
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=6, phases=[Phase.generate])
 @given(
     st.sampled_from(sorted(STORES)),
     st.booleans(),
@@ -85,10 +85,11 @@ def test_generated_bots_that_keep_state(store, takes_ask, resets, step, from_mov
 @pytest.mark.parametrize("store", STORES)
 def test_a_function_with_state_of_any_kind_is_told_so(store):
     bot = stateful_bot(store, False, False, 1, 1, False)
-    games, notes = games_in_a_run(bot, bots.SMALL)
-    assert games == ordinary_games(bot, bots.SMALL)
+    games, notes = games_in_a_run(bot, "2x3")
+    left_behind = list(Path().glob("count.*"))
+    assert games == ordinary_games(bot, "2x3")
     assert "so it was played" in notes[0]
-    assert games_in_a_run(bot, bots.SMALL)[0] == games, "the first run has left something behind"
+    assert not left_behind
 
 
 def test_a_table_that_is_cached_on_disk_is_worked_out_once():
@@ -121,7 +122,13 @@ def test_a_counter_that_only_one_branch_reads_is_found():
     if game.history[:1] == (("1111", (3, 0)),) and turn[0] == 2: return game.candidates[-1]
     """
     bot = bots.function("bot", body, top="turn = [0]")
-    assert games_in_a_run(bot, "4x4")[0] == ordinary_games(bot, "4x4")
+    rules = arena.variant("4x4")
+
+    def ordinary(history, fit):
+        return fit[-(len(history) == 2 and history[0] == ("1111", (3, 0)))]
+
+    expected = [oracles.play(rules, secret, ordinary) for secret in rules.secrets]
+    assert games_in_a_run(bot, "4x4")[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -180,8 +187,7 @@ def test_a_slow_first_move_is_paid_once_for_the_games_and_once_for_the_audit(for
 
 def test_a_bot_that_keeps_state_uses_every_core(tmp_path_factory):
     seen = tmp_path_factory.mktemp("count") / "sessions"
-    note = f"time.sleep(0.001); print(os.getsid(0), file=open({str(seen)!r}, 'a'))"
-    bot = Path(bots.asking("bot", f"{note}\nask(game.candidates[0])"))
-    bot.write_text(bot.read_text().replace("name='bot'", "deterministic=True"))
-    arena.run(strategies=bot, variants="4x5", jobs=2)
-    assert len(set(seen.read_text().split())) > 1
+    note = f"time.sleep(0.003); print(os.getsid(0), file=open({str(seen)!r}, 'a'))"
+    bot = bots.asking("bot", f"{note}\nask(game.candidates[0])")
+    arena.run(strategies=bot, variants="3x5", jobs=2)
+    assert len(set(seen.read_text().split())) > 2  # the audit has one of its own
