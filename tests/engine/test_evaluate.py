@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given
 
 import arena
-from arena import IllegalGuess, InputError, Rules, strategy
+from arena import IllegalGuess, InputError, Rules
 from arena.toolkit import best_guess, lost_information
 from tests import oracles
 
@@ -59,7 +59,6 @@ def test_knuths_total_and_irvings_opening():
 def test_it_calls_the_function_itself_once_for_each_history_and_writes_nothing():
     calls = []
 
-    @strategy(deterministic=True)
     def noting(game):
         calls.append((os.getpid(), game.history))
         return game.candidates[0]

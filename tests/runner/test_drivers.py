@@ -33,9 +33,9 @@ def test_one_strategy_plays_alike_in_every_form(monkeypatch, needs, no_fork):
 
 def test_forks_and_their_fallback_draw_the_same_numbers(monkeypatch):
     draw = "ask(random.choice([game.rng.choice(game.candidates), game.candidates[0]]))"
-    forked = arena.run(strategies=bots.asking("bot", draw), variants=bots.SMALL, trials=2)
+    forked = arena.run(strategies=bots.asking("bot", draw), variants="2x3", trials=2)
     monkeypatch.setenv("ARENA_NO_FORK", "1")
-    assert arena.run(strategies="bot.py", variants=bots.SMALL, trials=2).games.equals(forked.games)
+    assert arena.run(strategies="bot.py", variants="2x3", trials=2).games.equals(forked.games)
 
 
 def test_what_cannot_be_forked_falls_back_by_itself(write):
@@ -142,7 +142,7 @@ def test_every_source_of_randomness_is_noticed():
         assert (row.random, row.trials, row.games) == (True, 2, 54), row.strategy
         # In ordinary play, only the bot that reads the clock at each move plays no one tree.
         assert row.certified == (row.strategy != "clock")
-        assert row.ci95 is not None
+        assert row.trial_range
 
 
 def test_a_program_reads_the_word_list_from_its_rules():

@@ -42,7 +42,7 @@ class PythonAgent:
         self._watchdog = watchdog
         watchdog.if_late = "It did not load"
         self._report = report
-        self._started = self._loaded = self._ever_loaded = False
+        self._started = self._loaded = self._ever_loaded = self._in_a_game = False
         self._history: Exchange = ()
         self._replays_left = 0
         self._own_cpu = 0.0  # Arena's, and the bot's for loading
@@ -73,10 +73,10 @@ class PythonAgent:
         if seeds != self._seeds and self._method is Method.WALK:
             self._worker.send(seeds)
             self._loaded = False
-        self._seeds, self._history = seeds, ()
+        self._seeds, self._in_a_game = seeds, False
 
     def reply_after(self, history: Exchange, revisited: frozenset[int]) -> GuessOrForfeit:
-        goes_on = bool(history) and history[:-1] == self._history
+        goes_on = self._in_a_game and bool(history) and history[:-1] == self._history
         if not goes_on and self._method > Method.REPLAY and self._ever_loaded:
             self._loaded = False
             if not interpreters.can_fork():
@@ -85,7 +85,7 @@ class PythonAgent:
                 self._started = False
         if self.illegal and len(history) + len(self.illegal) >= self._task.limits.moves:
             return out_of_moves(self._task.limits.moves)
-        self._history, self._replays_left = history, len(history) + 1
+        self._history, self._replays_left, self._in_a_game = history, len(history) + 1, True
         self._begin(Play(history, revisited, self._seeds))
         return self._as_reply(self._next())
 
