@@ -50,7 +50,7 @@ def hint(
             del keys["loss"]
         print(json_module.dumps(keys))
     else:
-        print_hint(game, found, hints.own_guess(game, guess), alternatives)
+        print_hint(game, found, hints.own_guess(game, guess))
 
 
 @options.with_settings(but=["trials", "sample"])

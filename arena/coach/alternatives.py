@@ -4,19 +4,23 @@ Guesses are tried in the order of a lower bound on their total. One is dropped a
 known to do no better than the last that would be listed.
 """
 
+import math
 import time
 from dataclasses import dataclass
 
 import numpy as np
 
-from arena.coach.library import LARGE, Best
+from arena.coach.library import Best
 from arena.coach.shapes import shape_of
 from arena.coach.values import Values
 from arena.game.feedback import Code
 from arena.game.positions import Position, position_of
 from arena.game.state import Game
 from arena.solver.bounds import IMPOSSIBLE, NO_LIMIT
-from arena.solver.table import EXACT
+from arena.solver.table import EXACT, Known
+
+# A smaller position is searched in this thread, where no deadline can stop it, but none is needed.
+_WORTH_THREADS = 100
 
 
 @dataclass(frozen=True)
@@ -27,24 +31,27 @@ class Alternative:
     total: int
 
 
-def next_best(values: Values, game: Game, best: Best, most: int) -> list[Alternative] | None:
-    """Return up to `most` guesses, best first, or None if time ran out.
+def next_best(values: Values, game: Game, best: Best, most: int) -> tuple[list[Alternative], bool]:
+    """Return up to `most` guesses, best first, and whether there was time to try all.
 
     Of guesses that are the same but for the names of places and symbols, only one is listed.
     """
     rules, position = game.rules, position_of(game)
     ranked: list[tuple[int, int]] = []  # one more than asked for, since the best is among them
+    is_complete = True
     for bound, guess in _by_lower_bound(values, game):
         limit = ranked[most][0] if len(ranked) > most else IMPOSSIBLE
         if max(bound, best.total) >= limit:
             break
         if (total := _total_under(values, position, guess, limit)) is None:
-            return None
+            is_complete = False
+            break
         if total < limit:
             ranked = sorted([*ranked, (total, guess)], key=lambda each: each[0])
     given = shape_of(rules, position, best.guess).key
     others = [each for each in ranked if shape_of(rules, position, each[1]).key != given]
-    return [Alternative(rules.legal_guesses[guess], total) for total, guess in others[:most]]
+    listed = [Alternative(rules.legal_guesses[guess], total) for total, guess in others[:most]]
+    return listed, is_complete
 
 
 def _by_lower_bound(values: Values, game: Game) -> list[tuple[int, int]]:
@@ -71,28 +78,33 @@ def _total_under(values: Values, position: Position, guess: int, limit: int) -> 
     """Return the guess's least total, or `limit` if that is less. None means that time ran out."""
     engine = values.engine
     parts = sorted(engine.parts(position, guess), key=lambda part: -len(part.secrets))
-    floors = [engine.search(part, NO_LIMIT).lower for part in parts]
-    total = len(position.secrets) + sum(floors)
-    for part, floor in zip(parts, floors, strict=True):
-        if total >= limit:
-            return limit
-        if (least := _least_under(values, part, limit - total + floor)) is None:
-            return None
-        total += least - floor
+    floors = {at: engine.search(part, NO_LIMIT).lower for at, part in enumerate(parts)}
+    total = len(position.secrets) + sum(floors.values())
+    # Each part that is still open is asked to prove its share of what is missing. That drops a
+    # poor guess much sooner than solving its parts one by one.
+    while floors and total < limit:
+        for at, floor in list(floors.items()):
+            cutoff = floor + math.ceil((limit - total) * floor / sum(floors.values()))
+            if (least := _least_under(values, parts[at], min(cutoff, IMPOSSIBLE))) is None:
+                return None
+            total, floors[at] = total + least - floor, least
+            if least < cutoff:
+                del floors[at]
+            if total >= limit:
+                break
     return min(total, limit)
 
 
 def _least_under(values: Values, position: Position, cutoff: int) -> int | None:
-    """Return the least total if it is under `cutoff`, and else any figure that is not."""
-    if best := values.known(position):
+    """Return the least total if it is under `cutoff`, and else a lower bound that is not."""
+    # The books have the positions after an opening. Any other is searched sooner than looked up.
+    if len(position.played) == 1 and (best := values.known(position)):
         return best.total
     if time.monotonic() >= values.deadline:
         return None
     engine, asked = values.engine, (position, NO_LIMIT, cutoff, EXACT)
-    is_small = len(position.secrets) < LARGE  # done before a thread would have started
-    known = (
-        engine.search(*asked)
-        if is_small
-        else engine.search_together(*asked, values.deadline, lambda: None)
-    )
+    if len(position.secrets) < _WORTH_THREADS:
+        known: Known | None = engine.search(*asked)
+    else:
+        known = engine.search_together(*asked, values.deadline, lambda: None)
     return known.lower if known and known.lower >= min(cutoff, known.upper) else None

@@ -36,7 +36,7 @@ class Hint:
     proven: bool
     fitting: list[Code] = field(default_factory=list)  # the candidates, or the first 50
     alternatives: list[Alternative] = field(default_factory=list)  # the next best, best first
-    ranked: bool = True  # false if time ran out before the alternatives were found
+    ranked: bool = True  # if not, time ran out, and better alternatives may be missing
     # What the guess that was asked about adds to the mean. None if that took too long to find.
     loss: float | None = None
 
@@ -51,17 +51,16 @@ def hint_for(
 ) -> Hint:
     """Spend the time on the best guess first, then on `own_guess`, and then on the alternatives."""
     rules, size = game.rules, len(game.candidates)
-    loss = None
-    others: list[Alternative] | None = None if alternatives and size > 1 else []
+    loss, others, ranked = None, list[Alternative](), not alternatives or size == 1
     with values_within(rules, seconds, jobs) as values:
         best, proven = _best_found(values, game, progress)
         if own_guess:
             move = new_move(rules, position_of(game), own_guess)
             judge_moves(values, [move], progress)
             loss = move.loss
-        if proven and others is None and time.monotonic() < values.deadline:
+        if proven and not ranked and time.monotonic() < values.deadline:
             progress("ranking the other guesses")
-            others = next_best(values, game, best, alternatives)
+            others, ranked = next_best(values, game, best, alternatives)
     total = best.total or None
     return Hint(
         candidates=size,
@@ -70,8 +69,8 @@ def hint_for(
         mean=total / size if total else None,
         proven=proven,
         fitting=list(game.candidates[:MOST_FITTING]),
-        alternatives=others or [],
-        ranked=others is not None,
+        alternatives=others,
+        ranked=ranked,
         loss=loss,
     )
 

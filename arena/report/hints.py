@@ -7,7 +7,7 @@ from arena.report.printing import print_table, say
 from arena.support.text import count
 
 
-def print_hint(game: Game, hint: Hint, own_guess: Code | None, alternatives: int) -> None:
+def print_hint(game: Game, hint: Hint, own_guess: Code | None) -> None:
     if hint.candidates == 1:
         say(f"Guess {hint.guess}: it is the only secret left.", "bold")
     else:
@@ -16,8 +16,8 @@ def print_hint(game: Game, hint: Hint, own_guess: Code | None, alternatives: int
         say(_verdict(game, hint, own_guess), "bold")
     if hint.alternatives:
         _print_alternatives(game, hint)
-    elif alternatives and hint.proven and not hint.ranked:
-        say("Time ran out before the next best guesses were found. --time gives longer.", "dim")
+    if hint.proven and not hint.ranked:
+        say("Time ran out before every other guess was tried. --time gives longer.", "dim")
 
 
 def _print_best(game: Game, hint: Hint) -> None:
@@ -48,10 +48,11 @@ def _print_alternatives(game: Game, hint: Hint) -> None:
     assert hint.total, "only a proven hint has alternatives"
     others = hint.alternatives
     say()
+    title = "next best" if hint.ranked else "others"
     columns = {
-        "next best": [each.guess for each in others],
+        title: [each.guess for each in others],
         "total": [str(each.total) for each in others],
         "loss": [f"{(each.total - hint.total) / hint.candidates:.4f}" for each in others],
         "can win": ["yes" if each.guess in game.candidates else "no" for each in others],
     }
-    print_table(columns, left=["next best", "can win"])
+    print_table(columns, left=[title, "can win"])

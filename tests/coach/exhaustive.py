@@ -4,11 +4,17 @@ import random
 from functools import cache
 
 import numpy as np
+from hypothesis import strategies as st
 
+from arena import Rules
 from arena.game.games import Games
 from tests import oracles
 
-TINY = oracles.rules(most_secrets=18, most_guesses=30, longest=4)
+_SIZES = {"most_secrets": 18, "most_guesses": 30, "longest": 4}
+_HARD = oracles.rules(**_SIZES, feedback=st.just("positions")).map(
+    lambda rules: Rules.from_json(rules.to_json() | {"hard_mode": True, "consistent_only": False})
+)
+TINY = oracles.rules(**_SIZES) | _HARD
 
 
 def careless_tree(rules, seed):

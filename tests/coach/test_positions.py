@@ -63,6 +63,13 @@ def test_the_next_best_openings_of_mastermind_are_one_of_each_pattern(cli):
     assert len(hint["fitting"]) == 50 and "loss" not in hint
 
 
+def test_alternatives_that_were_not_all_tried_are_not_called_the_next_best(cli, monkeypatch):
+    totals = iter([300, 301])  # and then time runs out
+    monkeypatch.setattr("arena.coach.alternatives._total_under", lambda *_: next(totals, None))
+    out = cli("hint", "-v", "3x4", "--time", 600).out
+    assert "300" in out and "Time ran out" in out and "next best" not in out
+
+
 def test_a_guess_of_ones_own_is_judged(cli):
     position = "hint", "12=1,0", "-v", "2x3-unique"  # 13 and 32 fit, and 21 tells neither apart
     assert json.loads(cli(*position, "--guess", "21", "--json").out)["loss"] == 1

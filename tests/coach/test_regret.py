@@ -165,7 +165,7 @@ def test_out_of_time_only_proven_losses_are_given(cli, cold, monkeypatch):
 
 @pytest.mark.slow
 def test_a_large_position_is_searched_once_for_all_its_symmetries(cold):
-    first = arena.hint("4x7", "1123=0,1", time=60)
+    first = arena.hint("4x7", "1123=0,1", time=60, alternatives=0)
     cold()
     again = arena.hint("4x7", "6477=0,1", time=0)
     assert (again.total, again.proven) == (first.total, True)
@@ -174,7 +174,7 @@ def test_a_large_position_is_searched_once_for_all_its_symmetries(cold):
 
 def test_a_damaged_cache_only_costs_time(cold):
     Path("positions.sqlite").write_bytes(b"not a database" * 100)
-    assert arena.hint("3x10", time=60).total == 5242
+    assert arena.hint("3x10", time=60, alternatives=0).total == 5242
 
 
 def test_losses_are_grouped_only_if_one_is_the_other_renamed():
