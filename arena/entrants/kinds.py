@@ -76,7 +76,7 @@ def from_path(path: Path, held: Sequence[Path] | None = None, function: str = ""
     `held` is the whole of a folder that is this bot's alone. `function` names the bot in its file.
     """
     shown = files.as_argument(path)
-    bot = Bot(name=path.stem, folder=path.parent, source=(shown,), shown_file=shown)
+    bot = Bot(name=path.stem, folder=path.parent, origin=path, source=(shown,), shown_file=shown)
     if sources.is_python(path):
         return _python(bot, path, held, function)
     if languages.is_source(path):
@@ -180,6 +180,7 @@ def from_import(module: str, function: str, base: Path) -> Bot:
         root=root,
         folder=root if root in (base, Path.cwd()) else Path.cwd(),
         source=(f"{module}:{function}",),
+        origin=path,
         shown_file=files.relative(path, Path.cwd() if path.is_relative_to(Path.cwd()) else root),
     )
     return with_files(bot, sources.own_files(path, root), sources.imported_by(path, root))

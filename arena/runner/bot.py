@@ -55,6 +55,7 @@ class Bot:
     dialect: Dialect = field(default_factory=Dialect)
     own_maker: "Bot | None" = None  # the codemaker in its file, which hides its secret in a duel
     source: tuple[str, ...] = ()  # the arguments that name it to `arena replay`
+    origin: Path | None = None  # the file or folder that named it, to tell it from a namesake
     shown_file: str | None = None  # the file that plays, as its row names it
     notes: tuple[str, ...] = ()  # for its rows
     is_submission: bool = False  # it is somebody else's work, so nothing that it says is trusted

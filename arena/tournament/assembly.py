@@ -19,7 +19,6 @@ from arena.support import files, names
 from arena.support.errors import InputError
 from arena.tournament.file import Tournament
 from arena.tournament.lineup import Entry
-from arena.tournament.request import split_spec
 
 
 @dataclass
@@ -127,9 +126,8 @@ def _swept(bot: Bot, tournament: Tournament, name: str, alone: bool) -> Iterator
         given = bot.params | table.params | swept
         params = _checked(bot, given, f"{tournament.label}: [bots.{name}]")
         source = f"{files.relative(tournament.path, Path.cwd())}:{name}{suffix}"
-        yield replace(
-            bot, name=title + suffix, params=params, source=(source,) if alone else bot.source
-        )
+        configured = replace(bot, name=title + suffix, params=params)
+        yield replace(configured, source=(source,), origin=tournament.path) if alone else configured
 
 
 def with_distinct_names(bots: Sequence[Bot]) -> list[Bot]:
@@ -137,16 +135,12 @@ def with_distinct_names(bots: Sequence[Bot]) -> list[Bot]:
     unique = {(bot.name, bot.kind, bot.entry(), bot.source): bot for bot in bots}
     bots = [replace(bot, name=encodable(bot.name)) for bot in unique.values()]
 
-    def origin(bot: Bot) -> Path | None:
-        from_file = bot.folder and bot.source
-        return split_spec(bot.source[0], Path.cwd())[0] if from_file and not bot.student else None
-
     plain = [bot.name for bot in bots]
     for parts in (1, 2):
         uses = Counter(bot.name for bot in bots)
         for at, bot in enumerate(bots):
-            if uses[bot.name] > 1 and (path := origin(bot)):
-                prefix = "/".join(path.with_suffix("").parts[-parts:])
+            if uses[bot.name] > 1 and bot.origin and not bot.student:
+                prefix = "/".join(bot.origin.with_suffix("").parts[-parts:])
                 bots[at] = replace(bot, name=f"{prefix}:{plain[at]}")
     taken: set[str] = set()
     for at, bot in enumerate(bots):

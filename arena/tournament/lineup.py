@@ -87,7 +87,7 @@ def _program_in(path: Path, shown: str) -> Bot:
             f"{shown} holds {holds} no .py file that imports arena. Is it for --submissions?"
         )
     bot = kinds.from_path(likeliest[0].path, held)
-    return replace(bot, name=path.name, source=(files.as_argument(path),))
+    return replace(bot, name=path.name, origin=path, source=(files.as_argument(path),))
 
 
 def folder(path: Path) -> Entry:
