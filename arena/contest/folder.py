@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from pydantic import BaseModel
 from sqlalchemy import URL, Connection, Engine, Row, func, select
 
 from arena.contest.schema import entrants, metadata, state
-from arena.store.records import Record, as_json, read_json
+from arena.store.records import as_json, read_json
 from arena.support import files
 from arena.support.database import connect, database_url, label
 from arena.support.defaults import CONTEST_PORT
@@ -30,7 +31,7 @@ _BUSY_SECONDS = "60"  # for which a writer to SQLite waits for its turn
 AnyRow = Row[Any]
 
 
-class FolderRecord(Record):
+class FolderRecord(BaseModel):
     """What `contest.json` holds."""
 
     format: int = FORMAT
