@@ -27,7 +27,6 @@ from arena.game.builtin_rules import PegRule
 from arena.game.codes import CodeList
 from arena.game.feedback import answer_text
 from arena.game.games import Games, Outcome, Rows
-from arena.game.rules import Rules
 from arena.game.turn_tree import ROOT, TurnTree, turn_tree
 from arena.game.turns import answer_spellings
 from arena.report.leaderboard import Leaderboard
@@ -76,20 +75,14 @@ def hold(board: Leaderboard, allowance: int, wanted: list[str], seconds: float) 
     held = {*spaced, *wanted}
     rules = board.results.rules[board.variant]
     frame = board.results.trees.filter(pl.col("secret").is_in(held), variant=board.variant)
-    frame = frame.filter(pl.col("strategy").is_in([row.strategy for row in rows]))
-    games = _by_strategy(rules, frame.collect(), rows)
+    games = {
+        r.strategy: games_from(rules, frame.filter(strategy=r.strategy).collect()) for r in rows
+    }
     trees = {name: turn_tree(rules, each) for name, each in games.items()}
     whole = [row.strategy for row in rows if why_no_tree(row) is None and len(held) == len(played)]
     found = losses_of(rules, [(games[name], trees[name]) for name in whole], seconds)
     losses = dict(zip(whole, found, strict=True))
     return {name: Held(games[name], trees[name], losses.get(name)) for name in games}
-
-
-def _by_strategy(rules: Rules, frame: pl.DataFrame, rows: list[Row]) -> dict[str, Games]:
-    games = games_from(rules, frame)  # all at once, since each look-up reads the table of codes
-    return {
-        row.strategy: games.take((frame["strategy"] == row.strategy).to_numpy()) for row in rows
-    }
 
 
 def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """The frame of games, as `games.parquet` holds it, and its conversion to and from arrays."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,7 @@ def games_from(rules: Rules, frame: pl.DataFrame) -> Games:
     return games
 
 
+@lru_cache(maxsize=2)  # a variant's secrets and its guesses
 def _strings(table: CodeTable) -> pl.Series:
     text, length = table.text, table.length
     return pl.Series(

@@ -13,6 +13,7 @@ from arena.analysis.anonymous import only
 from arena.report import latex, markdown
 from arena.report.formats import FORMATS, render
 from arena.report.spreadsheet import as_text
+from arena.report.templating import TEMPLATES, environment
 
 AWKWARD = ["</script><b>x", "=1+1", "a_b|c&d%", r"*a* _b_ `c` [d](e) ~~f~~ \&amp; #1 @g"]
 
@@ -100,3 +101,15 @@ def test_the_others_keep_their_figures(motley):
         return sorted((row.variant, row.rank or 0, row.total) for row in results.rows)
 
     assert figures(only(motley, "dicey")) == figures(motley)
+
+
+def test_sentences_on_two_lines_of_a_template_keep_a_space_between_them():
+    source = "{% if 1 %}In the class.{% endif %}\n  {% if 1 %}The least.{% endif %}"
+    text = environment(TEMPLATES).from_string(source).render()
+    assert text.split() == ["In", "the", "class.", "The", "least."]
+
+
+def test_a_run_without_a_name_is_titled_by_what_it_played():
+    results = arena.run(strategies="first-fit", variants="2x2", jobs=1)
+    assert "<title>Arena: first-fit on 2x2</title>" in render(results, "html")
+    assert render(results, "md").startswith("# Arena: first-fit on 2x2\n")
