@@ -152,18 +152,18 @@ FromWorker = (
 
 _FROM_WORKER: dict[str, Any] = {kind.__name__: kind for kind in FromWorker.__args__}
 # A guess goes as bare text after this mark, since a worker sends them by the thousand.
-_GUESS = b"="
+PLAIN_GUESS = b"="
 
 
 def encode(message: FromWorker) -> bytes:
     if type(message) is Guessed and message.text.isalnum():
-        return _GUESS + message.text.encode()
+        return PLAIN_GUESS + message.text.encode()
     return json.dumps([type(message).__name__, *message]).encode()
 
 
 def decode(data: bytes) -> FromWorker:
     """Raises ValueError for anything that is not a message."""
-    if data.startswith(_GUESS):
+    if data.startswith(PLAIN_GUESS):
         return Guessed(data[1:].decode())
     try:
         name, *values = json.loads(data)

@@ -259,7 +259,7 @@ def _installed_with(program: Path, folder: Path | None) -> Iterator[Path]:
     for each in {program, last, program.resolve()}:
         prefix = Path(os.path.normpath(each.parent.parent))
         in_environment = (prefix / "pyvenv.cfg").exists()
-        if any(prefix.is_relative_to(path) for path in _SYSTEM):
+        if any(each.is_relative_to(path) for path in _SYSTEM):
             continue  # It is there already, and a link within it can't be mounted on.
         if each.parent.name == "bin" and (in_environment or prefix != folder):
             yield from _installation(prefix) if in_environment or not each.is_symlink() else ()

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.runner import sandbox
 from tests import bots, oracles
 
 SNOOP = """
@@ -181,3 +182,9 @@ def test_a_class_and_its_run_are_hidden_even_among_pythons_packages(cli_process,
     out, _ = cli_process("run", *places, "-v", "2x2", "--json", env=environment).communicate()
     [ann] = (row for row in json.loads(out) if row["strategy"] == "ann")
     assert "[True, False, False]" in ann["error"]["message"]
+
+
+def test_a_program_in_bin_does_not_make_the_whole_disk_its_installation(needs):
+    needs("bwrap")
+    command = sandbox.wrap(["/bin/sh"], None, {})
+    assert "/usr" in command and not {"/src", "/pkg", "/go"} & set(command)

@@ -96,6 +96,8 @@ class PythonAgent:
         while len(replies) < wanted and self.usable:
             self._watchdog.arm()
             replies.append(self._as_reply(self._next()))
+            # Not the last, which must stop the clock.
+            replies += self._worker.plain_guesses(wanted - len(replies) - 1, self._watchdog.arm)
         pace = _BATCH_SECONDS / max(time.monotonic() - started, 1e-6) * wanted
         self.batch_size = int(min(max(pace, 1), 8 * self.batch_size, _MOST_POSITIONS))
         return replies

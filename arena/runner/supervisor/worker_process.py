@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import time
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,10 @@ from arena.toolkit import loader
 
 _LONGEST_MESSAGE = 100_000_000  # a file may define a variant with a long word list
 _GRACE_SECONDS = 1
+# Waking for every guess would cost more than a quick bot does, so a few are left to pile up.
+_NAP_SECONDS = 0.002
+_GUESSES_BETWEEN_NAPS = 16
+_WORTH_A_NAP = 64  # guesses that are still to come
 
 
 class WorkerProcess:
@@ -30,6 +35,7 @@ class WorkerProcess:
         self._log = log
         self._scratch = scratch
         self._environment = bot_environment(task, scratch)
+        self._put_back: bytes | None = None
         self._process: processes.Child | None = None
         self._pipes: tuple[Connection, Connection] | None = None  # from the worker, and to it
 
@@ -95,10 +101,29 @@ class WorkerProcess:
 
     def receive(self) -> bytes | None:
         """Return the next message as bytes, or None if the worker is gone or sends too much."""
+        if (data := self._put_back) is not None:
+            self._put_back = None
+            return data
         try:
             return self._pipes[0].recv_bytes(_LONGEST_MESSAGE) if self._pipes else None
         except (EOFError, OSError):
             return None
+
+    def plain_guesses(self, most: int, start_clock: Callable[[], None]) -> list[str]:
+        """Return the guesses that come before any other message. It spares them the decoding."""
+        guesses: list[str] = []
+        while len(guesses) < most and self._pipes:
+            start_clock()
+            may_nap = (
+                len(guesses) % _GUESSES_BETWEEN_NAPS == 0 and most - len(guesses) > _WORTH_A_NAP
+            )
+            if may_nap and not self._pipes[0].poll():
+                time.sleep(_NAP_SECONDS)
+            if (data := self.receive()) is None or not data.startswith(protocol.PLAIN_GUESS):
+                self._put_back = data
+                break
+            guesses.append(data[1:].decode("utf-8", "replace"))
+        return guesses
 
     def stop(self, wait: bool = False) -> int | None:
         """End the worker and all that it started. Returns how it ended."""
@@ -111,7 +136,7 @@ class WorkerProcess:
         code = processes.end_child(self._process)
         for connection in self._pipes:
             connection.close()
-        self._pipes = self._process = None
+        self._pipes = self._process = self._put_back = None
         # bubblewrap reports a signal as a shell does.
         return 128 - code if self._task.sandbox and code > 128 else code
 
