@@ -103,6 +103,7 @@ class Judge:
             try:
                 queue.release(self._folder, self._number, fault)
                 fault = None
+                self._folder.set_state(paused=None)
                 while True:
                     if not self.step():
                         time.sleep(_IDLE_SECONDS)

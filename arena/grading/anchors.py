@@ -20,14 +20,14 @@ class Anchors:
     full: float
 
     def share(self, mean: float) -> float:
-        """Of the points for quality. On tiny rules the two may leave no room between them."""
+        """Return the share of the quality points that a mean earns. The anchors may be equal."""
         if mean <= self.full or mean >= self.zero:
             return float(mean <= self.full)
         return (self.zero - mean) / (self.zero - self.full)
 
 
 def entrant_named(results: Results, anchor: str | float) -> str | None:
-    """The strategy of the run that an anchor names. A student who takes its name is not it."""
+    """Return the run's strategy that an anchor names. A student who takes its name is not it."""
     teachers = {row.strategy for row in results.rows if row.student is None}
     return names.match(anchor, teachers) if isinstance(anchor, str) else None
 
@@ -35,7 +35,7 @@ def entrant_named(results: Results, anchor: str | float) -> str | None:
 def anchors_of(
     results: Results, scheme: Scheme, jobs: int | None = None, sandbox: bool | None = None
 ) -> dict[str, Anchors]:
-    """By variant. With no points for quality there are none."""
+    """Return the anchors by variant. With no points for quality there are none."""
     if not scheme.quality:
         return {}
     zero, full = (_means(results, scheme, key, jobs, sandbox) for key in ("zero_at", "full_at"))

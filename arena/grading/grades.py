@@ -49,7 +49,7 @@ class Grade:
 
     @property
     def mean(self) -> float | None:
-        """None unless every game was solved: a mean over the easy ones would flatter a bot."""
+        """It is None unless every game was solved: a mean of the easy ones would flatter."""
         return fmean(mark.row.mean or 0 for mark in self.marks) if self.status == "ok" else None
 
     @property

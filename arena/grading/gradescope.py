@@ -29,7 +29,7 @@ def results_json(book: Gradebook, grade: Grade) -> str:
 
 
 def _tests(book: Gradebook, grade: Grade, mark: Mark) -> list[dict[str, Any]]:
-    """Over all the variants, their points add up to the score."""
+    """Return one variant's tests. Those of all variants add up to the score."""
     row, variants = mark.row, len(grade.marks)
 
     def test(name: str, points: float, most: float, lines: list[str]) -> dict[str, Any]:

@@ -27,7 +27,7 @@ class Pair(NamedTuple):
 
 
 def similar_pairs(results: Results, sources: Sources, entrants: Sequence[str]) -> list[Pair]:
-    """The most alike first."""
+    """Return the pairs that are alike, the most alike first."""
     play, source = same_play(results, entrants), same_source(sources, entrants)
     a, b = np.nonzero(np.triu((play >= LEAST_SHARE) | (source >= LEAST_SHARE), 1))
     # Like source weighs double. Like play is weaker evidence, since many students will think of
@@ -44,7 +44,7 @@ def similar_pairs(results: Results, sources: Sources, entrants: Sequence[str]) -
 
 
 def same_play(results: Results, entrants: Sequence[str]) -> Shares:
-    """The share of secrets that both solved with the very same guesses, in their first trials."""
+    """Return the share of secrets that each two solved with the same guesses, in trial 0."""
     solved = pl.col("outcome") == "solved"
     digests = (
         results.trees.select(
@@ -65,7 +65,7 @@ def same_play(results: Results, entrants: Sequence[str]) -> Shares:
 
 
 def same_source(sources: Sources, entrants: Sequence[str]) -> Shares:
-    """The share of two entrants' phrases that both have, leaving out those of the starter."""
+    """Return the share of two entrants' phrases that both have, without the starter's."""
     given = _phrases(sources.starter)
     own = [_phrases(sources.entrants.get(entrant, [])) - given for entrant in entrants]
     sizes = np.array(list(map(len, own)))
@@ -87,7 +87,7 @@ def same_source(sources: Sources, entrants: Sequence[str]) -> Shares:
 
 
 def _phrases(files: Iterable[SourceFile]) -> set[int]:
-    """Every run of tokens, with all names alike and all strings, so that renaming hides nothing."""
+    """Return every run of tokens. All names count as one, so that renaming hides nothing."""
     phrases = set()
     for file in files:
         words: list[str] = []

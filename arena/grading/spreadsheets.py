@@ -41,7 +41,7 @@ def similar_csv(pairs: Iterable[Pair], names: Mapping[str, str]) -> bytes:
 
 
 def _share(share: float | None, digits: int) -> str:
-    """Only the whole is rounded to 1."""
+    """Format a share. Anything less than the whole stays below 1."""
     if share is None:
         return ""
     rounded = share if share >= 1 else min(share, 1 - 10**-digits)

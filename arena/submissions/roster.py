@@ -99,7 +99,8 @@ def _student(row: dict[str, str], place: str) -> Student | None:
     parts = values(_FIRST_NAMES)[:1] + values(_LAST_NAMES)[:1]
     if row.get("name") and len(parts) == 1 and values(_LAST_NAMES):  # "Name" and "Surname"
         row = row | {"name": f"{row['name']} {parts[0]}"}
-    ids, logins = values(_IDS), values(_LOGINS)
+    # A column of numbers with gaps in it may be saved as 1001.0.
+    ids, logins = [re.sub(r"^(\d+)\.0$", r"\1", each) for each in values(_IDS)], values(_LOGINS)
     name = next(filter(None, [*values(_NAMES), " ".join(parts), *ids, *logins]), "")
     if not any(map(str.isalnum, name)) or name.casefold() in _NOT_STUDENTS:
         return None
@@ -108,7 +109,7 @@ def _student(row: dict[str, str], place: str) -> Student | None:
     if status and ids and (participant := _PARTICIPANT.fullmatch(ids[0])):
         platform, platform_id = Platform.MOODLE, participant[1]
     elif row.get("id") and "student" in row and not _CANVAS_HEADINGS.isdisjoint(row):
-        platform, platform_id = Platform.CANVAS, row["id"]
+        platform, platform_id = Platform.CANVAS, ids[0]
     numbers = [found[1] for each in ids if (found := _PARTICIPANT.fullmatch(each))]
     return Student(
         name,

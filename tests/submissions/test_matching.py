@@ -43,7 +43,9 @@ def doubts(found):
     return [each.doubt for each in found.submissions if each.doubt]
 
 
-@pytest.mark.parametrize("roster", [CANVAS, "name,id\nAnn Lee,1001\nDi Fox,1002\n"])
+@pytest.mark.parametrize(
+    "roster", [CANVAS, CANVAS.replace("1002", "1002.0"), "name,id\nAnn Lee,1001\nDi Fox,1002\n"]
+)
 def test_a_namesake_with_another_id_gets_no_grade_from_the_work(read, roster):
     found = read(bots("leeann_999_1_bot.py", "foxdi_1002_2_bot.py"), roster=roster)
     assert handed_in_by(found) == {"999": True, "1002": True, "1001": False}
