@@ -90,6 +90,7 @@ def test_every_public_function_says_what_its_parameters_mean():
 
 def test_the_arguments_the_flags_and_the_file_have_the_same_settings():
     defaults = asdict(Settings())
+    del defaults["model_limits"]  # they follow from the limits
     in_a_file = SettingsTable().model_dump()
     assert in_a_file | {"sandbox": None, "sample_secret": None} == defaults
     assert SETTINGS.keys() == SettingArguments.__annotations__.keys()

@@ -87,7 +87,8 @@ def failure(row: Row, name: str = "") -> str:
     if error.outcome == "load-error":
         return f"{name} did not load: {error.message}"
     where = f" of secret {error.secret}" if error.secret else ""
-    if where and error.outcome != "move-limit":
+    # An independent bot's illegal guesses are moves too, and are not among `guesses`.
+    if where and error.outcome != "move-limit" and not row.independent:
         where = f" at move {len(error.guesses) + 1}{where}"
     elif where:
         where = f" with secret {error.secret}"

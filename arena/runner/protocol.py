@@ -107,6 +107,12 @@ class Guessed(NamedTuple):
     text: str
 
 
+class Guesses(NamedTuple):
+    """The guesses for several positions in a row, from a bot that is Arena's own code."""
+
+    texts: list  # type: ignore[type-arg]
+
+
 class Failed(NamedTuple):
     outcome: str  # illegal, error, memory or load-error
     message: str
@@ -148,7 +154,7 @@ class NeedsKernels(NamedTuple):
 
 FromWorker = (
     Started | Loaded | Listed | Guessed | Failed | Wasted | Replayed | Differs | Died | Saw
-) | (Picked | Objection | NeedsKernels)
+) | (Guesses | Picked | Objection | NeedsKernels)
 
 _FROM_WORKER: dict[str, Any] = {kind.__name__: kind for kind in FromWorker.__args__}
 # A guess goes as bare text after this mark, since a worker sends them by the thousand.

@@ -5,6 +5,7 @@ import pytest
 
 import arena
 from arena import Rules
+from arena.plugins.registry import installed
 from tests import oracles
 
 REFERENCE = Path(__file__).parents[2] / "results" / "reference.csv"
@@ -75,3 +76,11 @@ def test_every_strategy_keeps_to_consistent_only(guesses):
 def test_optimal_plays_any_alphabet_of_a_books_size():
     [row] = arena.run(strategies="optimal", variants=Rules(3, "абвгдежзик")).rows
     assert row.total == 3575
+
+
+@pytest.mark.parametrize("name", sorted(installed().strategies))
+@pytest.mark.slow
+def test_each_passes_the_audit_that_a_run_spares_it(name):
+    bot = installed().strategies[name].function
+    variant = "bagels" if name == "optimal" else "mastermind" if name == "duellist" else "3x5"
+    assert arena.evaluate(lambda game: bot(game), variant, trials=1).notes == []

@@ -95,7 +95,10 @@ class PythonAgent:
         self._begin(positions)
         while len(replies) < wanted and self.usable:
             self._watchdog.arm()
-            replies.append(self._as_reply(self._next()))
+            if isinstance(message := self._next(), protocol.Guesses) and self._task.bot.is_trusted:
+                replies += message.texts
+            else:
+                replies.append(self._as_reply(message))
             # Not the last, which must stop the clock.
             replies += self._worker.plain_guesses(wanted - len(replies) - 1, self._watchdog.arm)
         pace = _BATCH_SECONDS / max(time.monotonic() - started, 1e-6) * wanted

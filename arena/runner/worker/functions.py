@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -18,12 +18,15 @@ from arena.plugins.decorator import AnyStrategy
 from arena.runner import protocol
 from arena.runner.protocol import Assignment, Failed, Guessed
 from arena.runner.worker import loading, meeting
+from arena.runner.worker.clock import now
 from arena.runner.worker.errors import failure_of
 from arena.runner.worker.link import Link
 from arena.runner.worker.meeting import answer_from
 from arena.runner.worker.observer import Observer
 from arena.runner.worker.replay import Replayer
 from arena.toolkit import loader
+
+_GATHERING_SECONDS = 0.002
 
 
 def prepare(link: Link, job: Assignment) -> None:
@@ -60,7 +63,7 @@ def _load(job: Assignment, rules: Rules) -> tuple[Callable[..., Any], protocol.L
 def answer_positions(
     link: Link, job: Assignment, rules: Rules, observer: Observer, restart: Callable[[Seeds], None]
 ) -> NoReturn:
-    """Each answer is sent at once: if the bot then dies, the supervisor knows in which position."""
+    """Answer the supervisor's batches of positions, and load the bot afresh for each trial."""
 
     def load() -> Callable[..., Any]:
         try:
@@ -80,17 +83,40 @@ def answer_positions(
         if isinstance(order, Seeds):
             restart(order)
             bot = load()
+        else:
+            _answer_batch(link, job, observer, _replies(bot, rules, order), len(order))
+
+
+def _replies(bot: Callable[..., Any], rules: Rules, batch: Positions) -> Iterator[Code | Failed]:
+    for game in games_at(rules, batch):
+        try:
+            reply: Code | Failed = as_guess(rules, bot(game))
+        except BaseException as error:
+            reply = failure_of(error)
+        yield reply
+
+
+def _answer_batch(
+    link: Link, job: Assignment, observer: Observer, replies: Iterator[Code | Failed], size: int
+) -> None:
+    """Send each reply at once: if the bot then dies, the supervisor knows in which position.
+
+    A message costs more than a bundled bot's move, so their quick guesses go together.
+    """
+    held: list[Code] = []
+    gathers, due = job.bot.is_trusted, now() + _GATHERING_SECONDS
+    for left, reply in zip(range(size, 0, -1), replies, strict=True):
+        if left == 1:
+            observer.report()
+            if generators.carried_over:
+                link.say_and_exit(protocol.Objection(OWN_GENERATOR))
+        if gathers and left > 1 and isinstance(reply, str) and now() < due:
+            held.append(reply)
             continue
-        for left, game in zip(range(len(order), 0, -1), games_at(rules, order), strict=True):
-            try:
-                reply: Guessed | Failed = Guessed(as_guess(rules, bot(game)))
-            except BaseException as error:
-                reply = failure_of(error)
-            if left == 1:
-                observer.report()
-                if generators.carried_over:
-                    link.say_and_exit(protocol.Objection(OWN_GENERATOR))
-            link.say(reply)
+        if held:
+            link.say(protocol.Guesses(held))
+        link.say(Guessed(reply) if isinstance(reply, str) else reply)
+        held, due = [], now() + _GATHERING_SECONDS
 
 
 @dataclass
