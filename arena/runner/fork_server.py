@@ -10,6 +10,8 @@ import os
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle
 
+import numpy.ma  # noqa: F401 (np.unique imports it, which would take a supervisor half of its time)
+
 from arena.runner import interpreters, processes
 from arena.runner.supervisor.main import supervise
 from arena.runner.worker import functions  # noqa: F401 (so that no worker need import it)

@@ -1,4 +1,4 @@
-"""Every message between Arena's processes. docs/architecture.md draws them.
+"""Every message between Arena's processes, which docs/architecture.md draws.
 
 What comes up from a worker is plain data that is checked on arrival, since a bot can write whatever
 it likes. All else is pickled. A script's worker imports this, so it must not load numpy.
@@ -130,6 +130,8 @@ class Replayed(NamedTuple):
 
 
 class Differs(NamedTuple):
+    """On the way to the ordered position, the bot did not repeat this move."""
+
     move: int
     instead: str
 
@@ -141,15 +143,19 @@ class Died(NamedTuple):
 
 
 class Saw(NamedTuple):
+    """The fields of `Observed` that are new."""
+
     observed: dict  # type: ignore[type-arg]
 
 
 class Objection(NamedTuple):
+    """The bot does something that this way of playing can't be trusted with."""
+
     what: str
 
 
 class NeedsKernels(NamedTuple):
-    pass
+    """The bot has called the toolkit, and must start again with the kernels loaded."""
 
 
 FromWorker = (

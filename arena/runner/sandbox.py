@@ -15,7 +15,7 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from arena.plugins.libraries import bundled_files
+from arena.plugins.libraries import ARENA, bundled_files
 from arena.plugins.sources import is_litter
 from arena.runner.bot import Bot
 from arena.support.errors import InputError
@@ -235,8 +235,10 @@ def _system() -> list[Path]:
     paths = [Path(path) for path in (*_SYSTEM, site.getusersitepackages())]
     paths += [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
     paths += [*_installation(Path(sys.prefix)), *_installation(Path(sys.base_prefix))]
-    paths += [*_installed_with(Path(sys.executable), None), Path(__file__).parents[1]]
-    return [path for path in (*paths, *bundled_files()) if path.exists()]
+    paths += [*_installed_with(Path(sys.executable), None), Path(ARENA)]
+    if not Path(ARENA, "strategies").is_dir():  # in a checkout they lie beside Arena
+        paths += bundled_files()
+    return [path for path in paths if path.exists()]
 
 
 def _installation(prefix: Path) -> list[Path]:

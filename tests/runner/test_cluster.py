@@ -294,13 +294,17 @@ def test_a_missing_interpreter_is_the_workers_fault_and_not_the_bots(
     assert ran.code == 2 and "lacks the program only-here" in ran.err
 
 
-def test_a_worker_without_a_needed_plugin_is_named(cluster, cli_process, write):
-    bots.function("site/theirs")
+# The workers have a package called iniconfig too, with other source.
+@pytest.mark.parametrize(
+    ("name", "fault"), [("theirs", "lacks"), ("iniconfig", "another version of")]
+)
+def test_a_worker_without_the_same_plugin_is_named(cluster, cli_process, write, name, fault):
+    bots.function(f"site/{name}")
     write("site/theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1\n")
-    write("site/theirs-1.dist-info/entry_points.txt", "[arena]\nplugin = theirs\n")
+    write("site/theirs-1.dist-info/entry_points.txt", f"[arena]\nplugin = {name}\n")
     environment = os.environ | {"PYTHONPATH": str(Path("site").absolute())}
-    run = cli_process("run", "-s", "theirs", "--cluster", cluster.address, env=environment)
-    assert "lacks the plugin theirs" in run.communicate()[1] and run.returncode == 2
+    run = cli_process("run", "-s", name, "--cluster", cluster.address, env=environment)
+    assert f"{fault} the plugin {name}" in run.communicate()[1] and run.returncode == 2
 
 
 def test_a_scheduler_that_does_not_answer_gets_a_message(cli, monkeypatch):
@@ -309,16 +313,6 @@ def test_a_scheduler_that_does_not_answer_gets_a_message(cli, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         ran = cli("run", "--cluster", f"127.0.0.1:{closed.getsockname()[1]}")
     assert ran.code == 2 and "No Dask scheduler answers" in ran.err and not Path("results").exists()
-
-
-def test_a_worker_with_another_version_of_a_plugin_is_named(cluster, cli_process, write):
-    # The workers have a package of this name too, with other source.
-    bots.function("site/iniconfig")
-    write("site/theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1\n")
-    write("site/theirs-1.dist-info/entry_points.txt", "[arena]\nplugin = iniconfig\n")
-    environment = os.environ | {"PYTHONPATH": str(Path("site").absolute())}
-    run = cli_process("run", "-s", "iniconfig", "--cluster", cluster.address, env=environment)
-    assert "another version of the plugin" in run.communicate()[1] and run.returncode == 2
 
 
 def test_a_scheduler_that_dies_gets_one_message(cli_process):

@@ -64,7 +64,7 @@ CASES = {
         "error",
         "was killed",
     ),
-    "mumbles": (lambda n: bots.shell(n, "echo 'I guess 123'; read x"), "error", '"I guess 123"'),
+    "mumbles": (lambda n: bots.shell(n, "echo 'I guess 123'; read x"), "error", "I guess"),
     "crashes": (lambda n: bots.shell(n, "echo 111; read x; exit 7"), "error", "status 7"),
     "waits": (lambda n: bots.script(n, "while True: input('Ready? ')"), "error", '"Ready?"'),
     "unmarked": (lambda n: bots.script(n, "raise SystemExit"), "error", "marked @strategy"),

@@ -17,11 +17,11 @@ from arena.plugins.codemakers import AnyCodemaker
 from arena.plugins.decorator import AnyStrategy
 from arena.runner import protocol
 from arena.runner.protocol import Assignment, Failed, Guessed
-from arena.runner.worker import loading, meeting
+from arena.runner.worker import duels, loading
 from arena.runner.worker.clock import now
+from arena.runner.worker.duels import answer_from
 from arena.runner.worker.errors import failure_of
 from arena.runner.worker.link import Link
-from arena.runner.worker.meeting import answer_from
 from arena.runner.worker.observer import Observer
 from arena.runner.worker.replay import Replayer
 from arena.toolkit import loader
@@ -77,7 +77,7 @@ def answer_positions(
 
     bot = load()
     if job.consulted:
-        meeting.answer_directly(link, bot, rules, observer)
+        duels.answer_directly(link, bot, rules, observer)
     while True:
         order: Positions | Seeds = link.order()
         if isinstance(order, Seeds):
@@ -139,7 +139,7 @@ class _RemoteUmpire:
         self.link.order()
 
     def rival(self) -> Rival | None:
-        return meeting.as_seen(self.rules, self.replayer.history)[1] if self.job.consulted else None
+        return duels.as_seen(self.rules, self.replayer.history)[1] if self.job.consulted else None
 
 
 class GameStarter:
@@ -166,6 +166,6 @@ class GameStarter:
             self._link.say(loaded)
             self._announced = True
         if job.bot.declared.is_maker:
-            meeting.make(bot, job, self._whole_games, replayer)
+            duels.make(bot, job, self._whole_games, replayer)
         umpire = _RemoteUmpire(self._link, job, rules, replayer)
         return Failed("error", self._whole_games.play(bot, job.bot.takes_ask, umpire))
