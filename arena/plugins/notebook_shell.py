@@ -32,7 +32,7 @@ class _Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self) -> None:
         self.sources: dict[Path, str] = {}
 
-    def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
         base = Path(*name.split("."))
         for path in (base.with_suffix(".py"), base / "__init__.py"):
             if path in self.sources:

@@ -62,7 +62,9 @@ class Dialect:
     @classmethod
     def from_keys(cls, keys: dict[str, Any]) -> Self:
         """Return the dialect that `keys` gave these for."""
-        lists = {key: tuple(keys.get(key, ())) or None for key in ("symbols", "guess_in")}
+        lists: dict[str, Any] = {
+            key: tuple(keys.get(key, ())) or None for key in ("symbols", "guess_in")
+        }
         return cls(**keys | lists)
 
     @property

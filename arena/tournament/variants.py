@@ -102,7 +102,8 @@ def _rules_of(fields: dict[str, Any], folder: Path) -> Rules:
     if not file.lower().endswith(".py"):
         return Rules(**fields)
     with function_in(files.user_path(file, folder), name) as function:
-        rules = Rules(**fields | {"feedback": function})
+        fields["feedback"] = function
+        rules = Rules(**fields)
         rules.identity()  # which asks for every answer now, while the rule's imports work
     return rules
 

@@ -94,18 +94,19 @@ def _lists_codes(search: Search, solved: list[list[str]]) -> bool:
 
 def _play_and_learn(search: Search, verdict: Verdict, play: Callable[[Bot], Played]) -> Played:
     """Play again if the games that it lost hold their guesses in phrases that no trial showed."""
-    for _ in range(_MOST_REPLAYS + 1):
-        dialect, doubt = verdict.dialect, verdict.doubt
-        assert dialect
-        played = play(replace(search.launcher.bot, dialect=dialect))
-        if lost := _stuck_secrets(played.trials[0]) if played.trials else []:
-            search.learn_from(lost)
-            verdict = replace(_found(search), doubt=doubt)
-        if verdict.dialect in (None, dialect):
+    dialect, bot = verdict.dialect, search.launcher.bot
+    assert dialect
+    played = play(replace(bot, dialect=dialect))
+    for _ in range(_MOST_REPLAYS):
+        if not played.trials or not (lost := _stuck_secrets(played.trials[0])):
             break
+        search.learn_from(lost)
+        if (learnt := _found(search).dialect) is None or learnt == dialect:
+            break
+        dialect, played = learnt, play(replace(bot, dialect=learnt))
     played.dialect = dialect.keys()
     keys = "; ".join(as_toml(played.dialect))
-    played.notes.insert(0, f"Its dialect was found by trial: {keys}. {doubt}".rstrip())
+    played.notes.insert(0, f"Its dialect was found by trial: {keys}. {verdict.doubt}".rstrip())
     return played
 
 
