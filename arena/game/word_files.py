@@ -55,7 +55,7 @@ def entries_of(text: str, path: Path) -> Entries:
         return Entries([word for line in array[1].split("\n") for word in _words(line)])
     if _STARTS_AS_JSON.match(text):
         return Entries(_words_of_json(text, path))
-    return _entries_of_lines(text)
+    return _entries_of_lines(text, path)
 
 
 def _words_of_json(text: str, path: Path) -> list[str]:
@@ -73,7 +73,7 @@ def _words_of_json(text: str, path: Path) -> list[str]:
     raise InputError(f'{path}: which are the words? Save them as one array: ["bird", "cake"].')
 
 
-def _entries_of_lines(text: str) -> Entries:
+def _entries_of_lines(text: str, path: Path) -> Entries:
     rows = []
     for line in text.split("\n"):
         if line.isalpha():
@@ -87,8 +87,12 @@ def _entries_of_lines(text: str) -> Entries:
     if any(_BETWEEN_WORDS.search(first + rest) for first, rest in rows):
         lines = [_words(row.first + row.rest) for row in rows]
         # A running list may well start with "name" or "text".
-        if _is_running_list(lines) and (not heading or len(lines) == 1 or len(lines[0]) > 2):
+        if _is_running_list(lines) and (not heading or len(lines[0]) > 2):
             return Entries([word for line in lines for word in line])
+        if not heading and rows[0].has_more_cells and "word" in map(str.lower, lines[0][1:]):
+            raise InputError(
+                f'{path}: only the first column is read. Move the column "word" there.'
+            )
     others = () if heading else (_words(row.rest) for row in rows if row.has_more_cells)
     beside = [word for line in others for word in line if word.isalpha()]
     return Entries(firsts[heading:], firsts[:heading], beside)

@@ -142,6 +142,10 @@ def test_a_program_with_its_own_secret_is_recognised():
     assert "against its own secret" in outcome(row_of(script(turn, symbols="0123")))
 
 
+def test_a_crash_is_not_taken_for_another_fault():
+    assert "ZeroDivisionError" in outcome(row_of(script(PLAIN, before="print(123, 321); 1 / 0")))
+
+
 def test_a_trial_that_runs_out_of_time_says_so():
     script("answer = two(input(f'Try {guess}: ')); import time; time.sleep(600)")
     assert outcome(as_program(move_time=1.5, sample=1)).startswith("A trial game ran out of time")

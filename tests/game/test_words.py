@@ -211,6 +211,8 @@ def test_guess_words_are_legal_and_never_the_secret():
         ("", "is empty"),
         ("cat\ndog\n", "2 not of 4 letters"),
         (b"PK\3\4\0\0\0", "not a text file"),
+        ("word,count\n", "1 taken for a heading"),
+        ("kind,word\nnoun,bird\nnoun,cake\n", 'Move the column "word"'),
         ('["bird", "cake"', "JSON, but is damaged"),
         ('{"secrets": ["bird"], "guesses": ["cake"]}', "which are the words"),
     ],

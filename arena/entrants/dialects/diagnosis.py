@@ -115,11 +115,9 @@ def _out_of_time(search: Search) -> str:
 
 def _never_asks(search: Search, look: Launch) -> str:
     bot, text = search.launcher.bot, look.text_after(0)
-    if (
-        isinstance(bot, ScriptBot)
-        and "status 0" in look.message
-        and (found := adapter_for(bot.path))
-    ):
+    if "status 0" not in look.message:
+        return ""
+    if isinstance(bot, ScriptBot) and (found := adapter_for(bot.path)):
         name, source = found
         return (
             f"Its solver is the class {name}, which needs an adapter. Save this as adapt.py:\n\n"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from arena.runner.code_finder import CodeFinder, Place, in_phrase
 from arena.runner.dialect import ANY_NUMBER, GUESS
 
-LIKELY = 2  # the least likeness of a code that is tried before any set-up question is answered
+LIKELY = 2  # the likeness of a code that is tried before any set-up question is answered
 ANNOUNCED = 4  # that of a code which the program calls its guess, or sets off as one
 
 _ANNOUNCES = re.compile(
@@ -20,7 +20,7 @@ _ANNOUNCES = re.compile(
 _MENTIONS = re.compile(r"(?i)e\.g|\bex\b|example|such as|\blike\b|format|remain|possib|candidat")
 _WORDS_OF_PROMPTS_TEXT = """
     again black check color enter error exact final first found games given green guess hints input
-    known least match other place press ready reply right round score shown solve sorry space start
+    known match other place press ready reply right round score shown solve sorry space start
     their there these think tiles total tries turns using valid where which white words would wrong
     best code each from game gray grey have hint left next quit that then this type what when with
     word your
@@ -42,6 +42,11 @@ class Sighting(NamedTuple):
     is_listed: bool  # among other codes, so that it may be no more of a guess than they are
 
 
+def is_prose(code: str) -> bool:
+    """Return whether a word is far likelier to be part of a prompt than to be a guess."""
+    return code in _WORDS_OF_PROMPTS
+
+
 def sightings(
     text: str, finder: CodeFinder, guessed: Container[str] = (), fitting: Container[str] = ()
 ) -> list[Sighting]:
@@ -53,7 +58,7 @@ def sightings(
         place
         for place in new
         if finder.alphabet.allows(place.code)
-        and (place.code not in _WORDS_OF_PROMPTS or place.code in fitting)
+        and (not is_prose(place.code) or place.code in fitting)
     ]
     found = []
     # The later of two that look alike comes first, but a list is known by its first item.
@@ -78,7 +83,7 @@ def top_of_a_ranking(text: str, finder: CodeFinder) -> str | None:
     scored = [
         (place.code, float(number[1]))
         for place in places
-        if place.code not in _WORDS_OF_PROMPTS and (number := _SCORE.match(text, place.end))
+        if not is_prose(place.code) and (number := _SCORE.match(text, place.end))
         if number.start(1) not in starts
     ]
     steps = {later - score for (_, score), (_, later) in itertools.pairwise(scored)}
@@ -98,7 +103,7 @@ def _likeness(text: str, place: Place, before: str, finder: CodeFinder, fits: bo
         + 2 * is_set_off
         + (2 if fits or not is_word else 0)
         - 3 * bool(_MENTIONS.search(before))
-        - (5 if place.code in _WORDS_OF_PROMPTS and not fits else 0)
+        - (0 if fits or not is_prose(place.code) else 2 if is_set_off else 5)
         - (0 if finder.alphabet.allows(place.code) else 3)
     )
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.entrants.dialects import peg_names
-from arena.entrants.dialects.places import ANNOUNCED, Sighting, sightings
+from arena.entrants.dialects.places import ANNOUNCED, Sighting, is_prose, sightings
 from arena.entrants.dialects.trial_games import Launch
 from arena.game.referee import scored
 from arena.game.rules import Rules
@@ -93,7 +93,11 @@ class Reader:
 
     def _legal_places(self, text: str, spelling: Dialect) -> list[int]:
         places = self.finder(spelling).places(text)
-        return [place.start for place in places if self._alphabet.allows(place.code)]
+        return [
+            place.start
+            for place in places
+            if self._alphabet.allows(place.code) and not is_prose(place.code)
+        ]
 
     def holds_several_codes(self, text: str) -> bool:
         spellings = (each for each in self._spellings(text) if not each.zero_fill)

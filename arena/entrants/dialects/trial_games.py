@@ -144,9 +144,20 @@ class Launcher:
         has_hope = False
         for number, secret in enumerate(self.secrets):
             yield (game := self.launch(dialect, secret))
+            if not number and not game.solved and self._was_lost_alike(dialect, game):
+                return
             has_hope = has_hope or game.solved or self._uses_its_first_answer(game)
             if not (has_hope or (game.looks_real and not number)):
                 return
+
+    def _was_lost_alike(self, dialect: Dialect, game: Launch) -> bool:
+        """Return whether another reply has already led to the very same game."""
+        alike = (
+            d
+            for (d, _), each in self._played.items()
+            if (each.secret, each.guesses) == (game.secret, game.guesses)
+        )
+        return next(alike).reply != dialect.reply
 
     def _uses_its_first_answer(self, game: Launch) -> bool:
         if len(game.guesses) < 2 or game.guesses[1] not in self.rules.secrets:
