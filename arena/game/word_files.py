@@ -123,7 +123,7 @@ def _heading_lines(rows: list[_Line]) -> int:
 def _is_running_list(lines: list[list[str]]) -> bool:
     """Return whether the later words of a line are entries, and not labels of the first.
 
-    They are if there is one line, or if all words have one length and the later ones seldom recur.
+    They are if there is one line, or if all words have one length and they seldom recur.
     """
     lines = list(filter(None, lines))
     later = [word for line in lines for word in line[1:]]
@@ -132,4 +132,6 @@ def _is_running_list(lines: list[list[str]]) -> bool:
     if len(lines) == 1:
         return True
     one_length = len({len(word) for line in lines for word in line if word.isalpha()}) == 1
-    return one_length and len(set(later)) > 0.9 * len(later)
+    return one_length and len({word for line in lines for word in line}) > 0.9 * (
+        len(lines) + len(later)
+    )
