@@ -95,7 +95,7 @@ def play(variant: str, max_moves: int) -> Solver:
 
 @metric
 def adjusted() -> Metric:
-    """Report the figures of `arena review`. If any move was not judged, it gives no mean."""
+    """Report the adjusted mean and the share solved. With an unjudged move, there is no mean."""
 
     def figures(scores: list[SampleScore]) -> dict[str, float]:
         if not scores:

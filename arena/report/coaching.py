@@ -33,7 +33,7 @@ def loss_sentence(loss: Loss) -> str:
 def print_how_to_try(loss: Loss) -> None:
     """Print a line that makes a bot play the better guess, and what to expect of it."""
     say(LOSS_NOTE, "dim")
-    say("To try the costliest one's better guess, begin the bot's function with:", "dim")
+    say("To try the better guess in a Python bot, begin its function with:", "dim")
     condition = f"game.history == {in_python(loss.history)}"
     say(f"    if {condition}: return {in_python(loss.best)}", wrap=False)
 
