@@ -27,6 +27,7 @@ from arena.store.results import Results
 from arena.support.names import fold
 
 _WITHHELD = "withheld"
+_NO_WORDS = "Its own words are left out, since the sample is secret. Replay the game to see them."
 _BUNDLED_MAKERS = ("uniform", "evasive", "hardest")
 _STRANGER = BotRecord(fingerprint="", kind="anonymous", summary="", params={}, source=[])
 
@@ -99,7 +100,15 @@ def _without_secrets(results: Results, row: Row) -> Row:
         re.sub(r"[^\s,.:=]+", lambda word: f"({_WITHHELD})" if word[0] in played else word[0], note)
         for note in row.notes
     ]
-    return row.model_copy(update={"notes": notes})
+    return without_own_words(row).model_copy(update={"notes": notes})
+
+
+def without_own_words(row: Row) -> Row:
+    """Withhold the message of a bot that has seen answers, since it could spell the sample out."""
+    if row.error is None or not (row.solved or row.error.guesses):
+        return row
+    error = row.error.model_copy(update={"message": _NO_WORDS, "traceback": ""})
+    return row.model_copy(update={"error": error})
 
 
 def _board(results: Results, variant: str) -> list[Row]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
+from arena.analysis.anonymous import without_own_words
 from arena.analysis.own_files import record_at_home
 from arena.coach.regret import Regret
 from arena.grading.grades import failure_of
@@ -16,7 +17,6 @@ from arena.store.results import Results
 
 _TEMPLATE = Path(__file__).with_name("templates") / "own_games.html"
 _LONGEST_GAMES = 3
-_WITHHELD = "Its own words are left out, since the sample is secret. Replay the game to see them."
 
 
 class OwnGames:
@@ -33,7 +33,7 @@ class OwnGames:
     def html(self, row: Row) -> Markup:
         longest = []
         if self._hides_sample and not row.exhaustive:
-            row = _without_own_words(row)
+            row = without_own_words(row)
         elif row.status == "ok":
             trial = self._results.trial(row.strategy, row.variant)
             games = np.argsort(-trial.moves, kind="stable")[:_LONGEST_GAMES]
@@ -48,11 +48,3 @@ class OwnGames:
             distribution=scales.distribution,
         )
         return Markup(text)
-
-
-def _without_own_words(row: Row) -> Row:
-    """A bot that has been asked about the sample could spell all of it out in its message."""
-    if row.error is None or not (row.solved or row.error.guesses):
-        return row
-    error = row.error.model_copy(update={"message": _WITHHELD, "traceback": ""})
-    return row.model_copy(update={"error": error})

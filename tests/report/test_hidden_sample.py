@@ -18,7 +18,7 @@ def chatty(game):
 
 
 def fragile(game):
-    assert len(game.history) < 3
+    assert len(game.history) < 3, game.rules.secrets[100]
     return chatty(game)
 
 
