@@ -61,7 +61,8 @@ def standing(row: Row) -> str:
         return "missing"
     if row.error:
         apart = f", {row.unfinished:,} unfinished" if row.unfinished else ""
-        return f"{row.error.outcome}: solved {row.solved:,} of {row.finished:,}{apart}"
+        cause = f"{row.error.outcome}: " if row.status == "failed" else ""
+        return f"{cause}solved {row.solved:,} of {row.finished:,}{apart}"
     return "not certified" if row.rank is None else ""
 
 
