@@ -41,17 +41,6 @@ def bot(game):
     return fit[0]
 """
 
-# Its time goes into loading.
-TABLE = """
-import arena
-
-rules = arena.variant(VARIANT)
-table = [[rules.score(code, guess) for code in rules.secrets] for guess in rules.secrets]
-
-def bot(game):
-    return game.candidates[0]
-"""
-
 
 def total_of(bot: Callable[[Game], str], game: Game) -> int:
     parts = split(game, bot(game)).values()
@@ -60,7 +49,7 @@ def total_of(bot: Callable[[Game], str], game: Game) -> int:
 
 def measure(folder: Path, name: str, source: str, variant: str) -> None:
     path, quick, totals = folder / "bot.py", folder / "quick.py", set[int]()
-    path.write_text(f"VARIANT = {variant!r}{source}")
+    path.write_text(source)
     quick.write_text(QUICK)
 
     def by_itself() -> float:
@@ -89,7 +78,7 @@ def measure(folder: Path, name: str, source: str, variant: str) -> None:
 
 
 if __name__ == "__main__":
-    bots = {"minimax in Python": MINIMAX, "a filter": FILTERS, "a table made at import": TABLE}
+    bots = {"minimax in Python": MINIMAX, "a filter": FILTERS}
     with tempfile.TemporaryDirectory() as scratch:
         for name, source in bots.items():
             measure(Path(scratch), name, source, sys.argv[1] if sys.argv[1:] else "mastermind")

@@ -220,11 +220,8 @@ class Match:
 
     def _audit(self, trial: Trial, games: Games, same_seed: bool) -> str:
         """Return the first difference that playing again shows, or "" if there is none."""
-        audit, way, seeds = (
-            self._match_runner.audit,
-            self._way,
-            self._seeds_of(0 if same_seed else 1),
-        )
+        audit, way = self._match_runner.audit, self._way
+        seeds = self._seeds_of(0 if same_seed else 1)
         observed, spread = self._match_runner.observed, spread_games(self._rules, games)
         seconds = max(trial.seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
         # A function that counts its moves, or times its game, is right only in a whole game. So
@@ -243,7 +240,8 @@ class Match:
         # Neither order shows a failure that the shortcut causes, or a file that one game leaves
         # for all the others. For those, games are played with less taken for granted.
         suspects = self._first_failure(games)
-        if observed.may_read_what_it_wrote and not way.private:
+        has_hidden_state = bool(self._reason) and way.method in (Method.FRESH, Method.ALONE)
+        if has_hidden_state or (observed.may_read_what_it_wrote and not way.private):
             suspects += spread
         method = _MORE_ORDINARY.get(way.method, way.method)
         ordinary = PlayMode(method, tuple(observed.written.items()))
