@@ -82,6 +82,20 @@ def test_a_dropped_zero_is_put_back():
     assert outcome(row_of(bot, {"zeros": rules})) == first_fit_total()
 
 
+def test_zeros_that_only_later_guesses_drop_are_put_back():
+    turn = """
+        print(f"{'New' if len(left) < 27 else 'First'} guess: {int(guess)}")
+        answer = two(input())"""
+    before = """
+        left = sorted(map("".join, itertools.product("012", repeat=3)), key=lambda c: c != "211")
+        def score(secret, guess):
+            bulls = sum(a == b for a, b in zip(secret, guess))
+            return bulls, sum(min(secret.count(s), guess.count(s)) for s in "012") - bulls"""
+    script(turn, before)
+    row = as_program(variant={"zeros": arena.Rules(3, "012", repeats=True)})
+    assert (row.solved, row.dialect["zero_fill"]) == (27, True)
+
+
 def test_the_standard_dialect_is_not_searched_for():
     row = row_of(script(f"print('Not 432'); {PLAIN}"))
     assert (outcome(row), row.dialect) == (first_fit_total(), None)

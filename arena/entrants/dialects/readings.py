@@ -81,7 +81,7 @@ class Reader:
         ):
             return [Opening(ANNOUNCED, "", named)]
         found, read_already = [], set[int]()
-        for spelling in self._spellings(prompt):
+        for spelling in self._spellings(may_drop_zero=self._has_a_short_number(prompt)):
             for seen in sightings(prompt, self.finder(spelling)):
                 if self._alphabet.allows(seen.code) and seen.start not in read_already:
                     likeness = seen.likeness - bool(spelling.zero_fill)
@@ -100,7 +100,7 @@ class Reader:
         ]
 
     def holds_several_codes(self, text: str) -> bool:
-        spellings = (each for each in self._spellings(text) if not each.zero_fill)
+        spellings = self._spellings(may_drop_zero=False)
         return any(len(self._legal_places(text, each)) > 1 for each in spellings)
 
     def unusual_openings(self, prompt: str) -> list[Opening]:
@@ -123,14 +123,14 @@ class Reader:
         def turns_read(reading: Dialect) -> int:
             return sum(bool(self.codes_in_phrases(turn.text, reading)) for turn in turns)
 
-        spellings = self._spellings("".join(turn.text for turn in turns))
+        spellings = self._spellings(may_drop_zero=True)
         respelt = [replace(dialect, symbols=s.symbols, zero_fill=s.zero_fill) for s in spellings]
         yield from (each for each in respelt if turns_read(each) > turns_read(dialect))
         if last.guess is None and read:
             for each in dict.fromkeys([dialect, *respelt]):
                 seen = self._sightings(last.text, each, read, game.secret)
-                likely = [sighting for sighting in seen if sighting.likeness >= 0]
-                if likely and (each is dialect or not each.zero_fill or len(seen) == 1):
+                least = ANNOUNCED if each.zero_fill and len(seen) > 1 else 0
+                if likely := [sighting for sighting in seen if sighting.likeness >= least]:
                     yield from (self._with_phrase(each, s) for s in likely[:_MOST_NEW_PHRASES])
                     return
 
@@ -157,15 +157,17 @@ class Reader:
         pick = "first" if seen.is_listed else reading.guess_at
         return replace(reading, guess_in=phrases, guess_at=pick)
 
-    def _spellings(self, text: str) -> Iterator[Dialect]:
+    def _has_a_short_number(self, text: str) -> bool:
+        """A number one digit short may have lost its zero. Any shorter is likelier a count."""
+        short = rf"(?<![\d.])\d{{{max(self.rules.length - 1, 1)}}}(?!\d)|^\W*\d+\W*$"
+        return bool(re.search(short, text, re.MULTILINE))
+
+    def _spellings(self, may_drop_zero: bool) -> Iterator[Dialect]:
         rules = self.rules
-        # A number one digit short is a guess that lost its zero. Any shorter is likelier a count.
-        long_number = rf"(?<![\d.])\d{{{max(rules.length - 1, 1)}}}(?!\d)|^\W*\d+\W*$"
-        may_drop_zero = rules.banned_first is None and re.search(long_number, text, re.MULTILINE)
         alphabets = [self._symbols] if self._symbols else [None, *_other_alphabets(rules)]
         yield from (Dialect(symbols=symbols) for symbols in alphabets)
         for symbols in alphabets:
-            if may_drop_zero and "0" in (symbols or rules.symbols):
+            if may_drop_zero and rules.banned_first is None and "0" in (symbols or rules.symbols):
                 yield Dialect(symbols=symbols, zero_fill=True)
 
     def _a_peg_a_line(self, text: str) -> Dialect | None:
