@@ -7,10 +7,10 @@ import codecs
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from arena.runner.code_finder import Alphabet, code_finder, in_phrase
-from arena.runner.dialect import STANDARD_REPLY, Dialect, filled
+from arena.runner.dialect import GUESS, STANDARD_REPLY, Dialect, filled
 from arena.support.text import quoted
 
 _LONGEST_LINE = 4096
@@ -124,8 +124,8 @@ class Dialogue:
             return None
         if ended or not self.unsent:
             guess = self._picked()
-        elif self._guessed and (guess := self._in_a_phrase()) and guess not in self._guessed:
-            self.unsent.clear()  # it has guessed again without waiting for the rest of the reply
+        elif guess := self._guess_within_a_reply():
+            self.unsent.clear()
         else:
             return None
         self._turn_is_over = guess is not None
@@ -139,7 +139,7 @@ class Dialogue:
     def _picked(self) -> str | None:
         dialect, text = self._dialect, self.turn
         if dialect.guess_in:
-            return self._in_a_phrase()
+            return self._in_a_phrase(dialect.guess_in)
         text, at = text[1:], 0 if dialect.guess_at == "first" else -1
         if dialect.guess_after and dialect.guess_after in text:
             text, at = text.rpartition(dialect.guess_after)[2], 0
@@ -149,11 +149,21 @@ class Dialogue:
             codes = self._finder.within(text)
         return codes[at] if codes else None
 
-    def _in_a_phrase(self) -> str | None:
+    def _guess_within_a_reply(self) -> str | None:
+        """Return a new guess that the program has made without waiting for the rest of a reply."""
+        # With zero_fill, any lone number in a question would have the shape of a guess.
+        skipped = GUESS if self._dialect.zero_fill else None
+        guess = self._in_a_phrase(
+            [each for each in self._dialect.guess_in or () if each != skipped]
+        )
+        is_new = guess and self._guessed and guess not in self._guessed
+        return guess if guess and is_new and self._alphabet.allows(guess) else None
+
+    def _in_a_phrase(self, phrases: Sequence[str]) -> str | None:
         """Return the code in the first phrase that is there. Of several, only guess_at chooses."""
         text, pick = self.turn, self._dialect.guess_at
         places = self._finder.places(text)
-        for phrase in self._dialect.guess_in or ():
+        for phrase in phrases:
             if codes := [place.code for place in in_phrase(phrase, text, places)]:
                 codes = [code for code in codes if code not in self._guessed] or codes
                 is_clear = pick or len(set(codes)) == 1

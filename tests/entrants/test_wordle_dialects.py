@@ -114,3 +114,11 @@ def test_grey_may_be_the_letter_itself():
 def test_a_list_of_remaining_words_is_never_scored(turn):
     row = row_of("GYB", turn)
     assert not row.solved and "several codes" in outcome(row)
+
+
+def test_a_word_of_its_instructions_is_not_its_opening():
+    turn = """
+        print(f"Best: {guess}" if move > 1 else "Type a word and watch me")
+        guess = input("Your word? "); told = input("Marks? ")"""
+    row = row_of("gyb", turn)
+    assert not row.solved and "no first guess" in outcome(row)

@@ -134,6 +134,15 @@ class Reader:
                     yield from (self._with_phrase(each, s) for s in likely[:_MOST_NEW_PHRASES])
                     return
 
+    def announces_its_opening(self, dialect: Dialect, game: Launch) -> bool:
+        """Return whether the first code is called a guess, or stands where later guesses do."""
+        first, *later = self.turns(dialect, game)
+        own_phrase = replace(dialect, guess_in=(dialect.guess_in or ())[:1])
+        if any(turn.guess in self.codes_in_phrases(turn.text, own_phrase) for turn in later):
+            return True
+        announced = (each.code for each in self.openings(first.text) if each.likeness >= ANNOUNCED)
+        return first.guess in announced
+
     def shows_several(self, dialect: Dialect, game: Launch) -> bool:
         """Return whether in some turn it announces another code besides the one that was read."""
         turns = self.turns(dialect, game)

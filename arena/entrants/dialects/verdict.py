@@ -175,7 +175,12 @@ def _offer(search: Search, best: Attempt) -> str:
     top = top_of_a_ranking(first_turn.text, search.reader.finder(dialect))
     if dialect.guess_at and top != first_turn.guess:
         return diagnosis.offer(bot, "list several codes, and mean the first", dialect)
-    # One that is told the guess solves its games whichever of its suggestions Arena reads.
-    if GUESS in best.reply and any(search.reader.shows_several(dialect, game) for game in solved):
+    if GUESS not in best.reply:
+        return ""
+    # One that is told the guess solves its games whichever codes Arena takes for its guesses.
+    if not any(search.reader.announces_its_opening(dialect, game) for game in solved):
+        habit = f"make no first guess, so {first_turn.guess} was taken from its prompt"
+        return diagnosis.offer(bot, habit, dialect)
+    if any(search.reader.shows_several(dialect, game) for game in solved):
         return diagnosis.offer(bot, "suggest several codes, and ask which", dialect)
     return ""
