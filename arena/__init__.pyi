@@ -7,8 +7,8 @@ from .analysis.compare import Difference as Difference
 from .analysis.compare import OwnLoss as OwnLoss
 from .analysis.compare import Parting as Parting
 from .analysis.head_to_head import Odds as Odds
-from .api.coaching import compare as compare
 from .api.coaching import regret as regret
+from .api.comparing import compare as compare
 from .api.duels import Duels as Duels
 from .api.duels import duel as duel
 from .api.evaluation import Score as Score

@@ -50,7 +50,7 @@ def arena_match() -> Callable[..., MatchResult]:
             if params and not isinstance(entrant, BrokenBot):
                 values = entrant.params | checked(entrant.declared.parameters, params)
                 plan.bots = [replace(entrant, params=values)]
-            [row] = play_unstored(plan, request).rows
+            [row] = play_unstored(plan).rows
         if row.status == "ok" and row.mean and row.worst:
             return MatchResult(
                 True, row.mean, row.worst, row.total, row.certified, row.histogram, None

@@ -25,7 +25,9 @@ def record_at_home(results: Results) -> RunRecord:
 
 def own_replay(at_home: Results, row: Row, secret: str | None, trial: int = 0) -> str | None:
     """Return a replay command that needs neither the run's folder nor a sandbox."""
-    plain = Results(at_home.record.model_copy(update={"sandbox": False}), [row], at_home.scan)
+    bot = at_home.record.bots[row.strategy].model_copy(update={"sandboxed": False})
+    record = at_home.record.model_copy(update={"sandbox": False, "bots": {row.strategy: bot}})
+    plain = Results(record, [row], at_home.scan)
     return plain.replay_command(row.strategy, row.variant, secret, trial)
 
 

@@ -1,4 +1,4 @@
-"""`arena.regret()` and `arena.compare()`."""
+"""`arena.regret()`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,11 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from arena.analysis.compare import Comparison, compare_strategies
 from arena.analysis.trees import tree_of_match, why_no_tree
 from arena.api.arguments import SettingArguments, takes_settings
 from arena.api.question import check_time
-from arena.api.runs import load, play_unstored
+from arena.api.runs import Run, one_variant, play_unstored, stored
 from arena.coach.regret import Regret, regret_of
 from arena.game.games import Games
 from arena.game.rules import Rules
@@ -19,15 +18,13 @@ from arena.plugins.naming import BotSpec
 from arena.report.progress import status_line
 from arena.store.results import Results
 from arena.support.cores import job_count
-from arena.support.defaults import COMPARE_SECONDS, DEFAULT_VARIANT, REGRET_SECONDS
+from arena.support.defaults import DEFAULT_VARIANT, REGRET_SECONDS
 from arena.support.errors import InputError
 from arena.support.names import choose
 from arena.tournament.plan import planned
 from arena.tournament.request import Request, VariantSpec
 from arena.tournament.single import the_only_bot
 from arena.tournament.variants import find_variant, unnamed
-
-Run = Results | str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -69,54 +66,9 @@ def regret(
         request = Request.of(None, [bot], [variant or DEFAULT_VARIANT], **settings)
         [tree], _ = played_trees(request, trial, jobs)
     else:
-        results = _stored(run)
-        [tree], _ = stored_trees(results, str(bot), [_one_variant(results, variant)], trial)
+        results = stored(run)
+        [tree], _ = stored_trees(results, str(bot), [one_variant(results, variant)], trial)
     return tree.regret(time, jobs)
-
-
-@takes_settings()
-def compare(
-    a: BotSpec,
-    b: BotSpec,
-    variant: VariantSpec | None = None,
-    *,
-    run: Run | None = None,
-    time: float = COMPARE_SECONDS,
-    jobs: int | None = None,
-    **settings: Unpack[SettingArguments],
-) -> Comparison:
-    """Two bots against each other, as `arena compare` shows them.
-
-    `a` and `b` are names, files or functions, and `variant` is by default `classic`. With `run`, a
-    folder or its `Results`, nothing is played: all three are that run's. `time` is the longest
-    search, in seconds, for the positions that make the difference. The other arguments are those of
-    `run`.
-    """
-    check_time(time)
-    if run is None:
-        request = Request.of(None, [a, b], [variant or DEFAULT_VARIANT], **settings)
-        with planned(request, jobs) as plan:
-            if len(plan.bots) != 2:
-                raise InputError(f"Name two different bots: those name {len(plan.bots)}.")
-            results = play_unstored(plan, request)
-        (a, b), variant = results.record.bots, None
-    else:
-        results = _stored(run)
-    variants = [_one_variant(results, variant)]
-    return compare_strategies(results, str(a), str(b), variants, time, job_count(jobs))[0]
-
-
-def _stored(run: Run) -> Results:
-    return run if isinstance(run, Results) else load(run)
-
-
-def _one_variant(results: Results, variant: VariantSpec | None) -> str:
-    if isinstance(variant, str):
-        return variant
-    names = [name for name, rules in results.rules.items() if variant in (None, rules)]
-    if len(names) != 1:
-        raise InputError(f"Name one of the run's variants: {', '.join(results.rules)}.")
-    return names[0]
 
 
 def played_trees(request: Request, trial: int, jobs: int | None) -> tuple[list[BotTree], list[str]]:
@@ -134,7 +86,7 @@ def played_trees(request: Request, trial: int, jobs: int | None) -> tuple[list[B
     request = replace(request, flags={**request.flags, "trials": max(trial, 0) + 1})
     with planned(request, jobs) as plan:
         the_only_bot(plan)
-        results = play_unstored(plan, request)
+        results = play_unstored(plan)
     return stored_trees(results, results.rows[0].strategy, list(results.rules), trial)
 
 

@@ -11,14 +11,16 @@ from typing import Unpack
 
 from arena.analysis.summary import results_of
 from arena.api.arguments import SettingArguments, takes_settings
+from arena.duels.rows import duel_rows, maker_rows
 from arena.engine.played import Matches
 from arena.game.rules import Rules
 from arena.plugins.naming import BotSpec
 from arena.report.formats import render
 from arena.report.progress import progress_bar
+from arena.report.wording import listed
 from arena.store import folder as run_folder
 from arena.store.lock import locked
-from arena.store.records import DuelRow, MakerRow, RunRecord, as_json
+from arena.store.records import RunRecord, as_json
 from arena.store.results import Results
 from arena.support import files
 from arena.support.errors import InputError
@@ -31,6 +33,7 @@ from arena.tournament.request import Request, VariantSpec
 from arena.tournament.schedule import MatchSchedule
 
 AnyPath = str | PathLike[str]
+Run = Results | AnyPath
 
 
 @takes_settings()
@@ -75,6 +78,7 @@ def run_request(
     cluster: str | None,
     after_matches: Callable[[Plan, Matches], None] | None = None,
 ) -> Results:
+    """Play a request, and store it in `folder` or a new one."""
     folder = _folder(folder, resume)
     with contextlib.ExitStack() as held:
         if resume := resume and _has_a_run(folder):
@@ -85,13 +89,13 @@ def run_request(
         earlier, request = completed(request, folder if resume else None)
         with planned(_hiding(request, folder), jobs, cluster, hides_sample=True) as plan:
             plan.notes += resuming.losses(earlier, plan) if earlier else []
-            _check_meetings(plan, request)
+            _check_duels_and_makers(plan)
             folder = folder or run_folder.new_folder(plan.name)
             if not earlier:
                 # Only now, so that bad input leaves no folder. Another run may have come first.
                 held.enter_context(locked(folder))
                 run_folder.check_unused(folder)
-            record = record_of(plan, request, folder)
+            record = record_of(plan, folder)
             extras = {run_folder.SOURCES: as_json(sources_of(plan))} if plan.is_class else {}
             # A finished run stays readable until the resumed one replaces it.
             if not (earlier and earlier.games_sha256):
@@ -102,7 +106,8 @@ def run_request(
             matches = _play(plan, schedule)
             if after_matches:
                 after_matches(plan, matches)
-            makers, duels = _meetings(plan, matches, request)
+            makers = maker_rows(plan, matches) if plan.makers else []
+            duels = duel_rows(plan, matches, request.duels) if request.duels else []
         results = results_of(plan, matches, record)
         results.folder, results.makers, results.duels = folder, makers, duels
         extras |= {f"report.{kind}": render(results, kind) for kind in ("html", "md")}
@@ -127,23 +132,12 @@ def _saying_how_to_go_on(folder: Path, adds_to_a_run: bool) -> Iterator[None]:
         raise
 
 
-def _meetings(
-    plan: Plan, matches: Matches, request: Request
-) -> tuple[list[MakerRow], list[DuelRow]]:
-    if not (plan.makers or request.duels):
-        return [], []
-    from arena.duels.rows import duel_rows, maker_rows
-
-    makers = maker_rows(plan, matches)
-    return makers, duel_rows(plan, matches, request.duels) if request.duels else []
-
-
-def _check_meetings(plan: Plan, request: Request) -> None:
-    if request.duels and len(plan.bots) < 2:
+def _check_duels_and_makers(plan: Plan) -> None:
+    if plan.request.duels and len(plan.bots) < 2:
         raise InputError("A duel takes two bots or more. Name them with -s.")
     sample = plan.settings.sample
     sampled = sample and any(sample < each.rules.secret_count for each in plan.variants)
-    if sampled and (request.duels or plan.makers):
+    if sampled and (plan.request.duels or plan.makers):
         raise InputError("Codemakers and duels need every secret played, so leave out the sample.")
 
 
@@ -151,7 +145,7 @@ def _check_meetings(plan: Plan, request: Request) -> None:
 def dry_run(
     request: Request, folder: Path | None, resume: bool, jobs: int | None, cluster: str | None
 ) -> Iterator[Plan]:
-    """The plan that `run_request` would play. Nothing is stored."""
+    """Yield the plan that `run_request` would play. Nothing is stored."""
     folder = _folder(folder, resume)
     earlier, request = completed(request, folder if resume and _has_a_run(folder) else None)
     with planned(_hiding(request, folder), jobs, cluster) as plan:
@@ -183,31 +177,37 @@ def completed(request: Request, folder: Path | None) -> tuple[RunRecord | None, 
 
 
 def _reuse(plan: Plan, schedule: MatchSchedule) -> str:
-    """`Reused 6 of 8 matches. Playing 2: late on classic and late on moo.`"""
-    from arena.report.wording import listed
-
-    reused = schedule.reused
-    fresh = [
-        f"{bot.student or bot.name} on {variant.name}"
-        for variant in plan.variants
-        for bot in plan.bots
-        if (bot.name, variant.name) not in reused
-    ]
+    """Return a note such as `Reused 6 of 8 matches. Playing 2: ann on moo and bob on moo.`"""
+    fresh = [f"{bot.student or bot.name} on {variant.name}" for bot, variant in schedule.to_play]
     playing = f"Playing {len(fresh):,}: {listed(fresh, 6)}." if fresh else "None needs playing."
     kept = sum(map(len, schedule.kept_games.values()))
     playing += f" Already played, and kept: {count(kept, 'game')}." if kept else ""
-    whole = count(len(reused) + len(fresh), "match", "matches")
-    return f"Reused {len(reused):,} of {whole}. {playing}"
+    whole = len(plan.bots) * len(plan.variants)
+    return f"Reused {whole - len(fresh):,} of {count(whole, 'match', 'matches')}. {playing}"
 
 
 def load(folder: AnyPath | None = None) -> Results:
-    """The run that is stored in `folder`: by default, the newest under `results/`."""
+    """Return the run that is stored in `folder`: by default, the newest under `results/`."""
     return run_folder.read(run_folder.newest() if folder is None else Path(folder))
 
 
-def play_unstored(plan: Plan, request: Request, archive: Path | None = None) -> Results:
+def stored(run: Run) -> Results:
+    return run if isinstance(run, Results) else load(run)
+
+
+def one_variant(results: Results, variant: VariantSpec | None) -> str:
+    """Return the run's name for a variant, which may go unsaid if the run has only one."""
+    if isinstance(variant, str):
+        return variant
+    names = [name for name, rules in results.rules.items() if variant in (None, rules)]
+    if len(names) != 1:
+        raise InputError(f"Name one of the run's variants: {', '.join(results.rules)}.")
+    return names[0]
+
+
+def play_unstored(plan: Plan, archive: Path | None = None) -> Results:
     """Return a plan's results, with no run folder. Matches are kept in `archive`, and reused."""
-    record = record_of(plan, request, request.base)
+    record = record_of(plan, plan.request.base)
     schedule = MatchSchedule(plan, archive)
     plan.notes += [_reuse(plan, schedule)] if archive else []
     return results_of(plan, _play(plan, schedule), record)

@@ -15,7 +15,6 @@ from arena.report import wording
 from arena.report.printing import say, say_block
 from arena.store.results import Results
 from arena.tournament.plan import Plan
-from arena.tournament.request import Request
 
 _FIRST_SAMPLE = 32
 _BUDGET_SECONDS = 10
@@ -24,12 +23,12 @@ _TRIALS = 2
 _EXPENSIVE_GAMES = 5  # of an independent bot
 
 
-def check_up(plan: Plan, request: Request) -> bool:
+def check_up(plan: Plan) -> bool:
     """Play the plan's only bot, say how it went, and return whether it passed."""
     [bot] = plan.bots
     if bot.student is not None and bot.shown_file:
         say(f"The file that plays: {bot.shown_file}")
-    results = _play_for_seconds(plan, request)
+    results = _play_for_seconds(plan)
     [row] = results.rows
     rules = results.rules[row.variant]
     if row.status == "unsupported":
@@ -70,8 +69,8 @@ def check_up(plan: Plan, request: Request) -> bool:
     return not row.error and not broke_its_word
 
 
-def _play_for_seconds(plan: Plan, request: Request) -> Results:
-    """Ever larger samples, up to every secret, while the next is likely to take only seconds."""
+def _play_for_seconds(plan: Plan) -> Results:
+    """Play ever larger samples, up to every secret, while the next should take only seconds."""
     secrets = plan.variants[0].rules.secret_count
     settings = replace(plan.settings, trials=_TRIALS)
     if plan.bots[0].independent:
@@ -79,7 +78,7 @@ def _play_for_seconds(plan: Plan, request: Request) -> Results:
     size, before = settings.sample or _FIRST_SAMPLE, 0.0
     while True:
         started = time.monotonic()
-        results = play_unstored(replace(plan, settings=replace(settings, sample=size)), request)
+        results = play_unstored(replace(plan, settings=replace(settings, sample=size)))
         seconds = time.monotonic() - started
         if settings.sample or size >= secrets or results.rows[0].status != "ok":
             return results

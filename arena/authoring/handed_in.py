@@ -7,12 +7,11 @@ from arena.entrants.outline import Form, outline_of
 from arena.plugins import sources
 from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files
-from arena.tournament.file import locate, read_tournament
 from arena.tournament.request import Request
 
 
 def for_one_bot(request: Request, handed_in: bool) -> Request:
-    """The request for its only strategy, which is taken as a run would take it if it is work."""
+    """Return the request for its only strategy. A student's work is read as a class's run would."""
     [spec] = request.strategies
     path = files.user_path(str(spec), request.base)
     exists = files.is_file(path) or files.is_folder(path)
@@ -23,13 +22,12 @@ def for_one_bot(request: Request, handed_in: bool) -> Request:
 
 
 def _is_for_a_class(request: Request) -> bool:
-    if request.tournament is None:
-        return False
-    return read_tournament(locate(request.tournament, request.base)).submissions is not None
+    tournament = request.read_file()
+    return tournament is not None and tournament.submissions is not None
 
 
 def _needs_choosing(path: Path) -> bool:
-    """A zip does, and so does any folder but one of plugins, which are each tested."""
+    """Return whether one of its files must be chosen. Each plugin in a folder is tested instead."""
     if not path.is_dir():
         return path.suffix.lower() == ".zip"
     held = sources.files_under(path)

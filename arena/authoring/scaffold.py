@@ -8,7 +8,7 @@ from string import Template
 
 from arena.support import files
 from arena.support.errors import InputError
-from arena.tournament.request import LOCAL_FOLDER
+from arena.tournament.specs import LOCAL_FOLDER
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _TAKEN = {"arena", "strategy", "Game", "game", "codemaker", "Rules"}

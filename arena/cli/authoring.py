@@ -83,7 +83,7 @@ def test(
     passed = []
     with planned(request, jobs) as plan:
         for each, rules in itertools.product(plan.bots, plan.variants):
-            passed.append(check_up(replace(plan, bots=[each], variants=[rules]), request))
+            passed.append(check_up(replace(plan, bots=[each], variants=[rules])))
             plan.notes = []
     raise Exit(0 if all(passed) else 1)
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from arena.analysis.compare import compare_runs, compare_strategies
 from arena.api.arguments import SettingArguments
-from arena.api.current import current_results
+from arena.api.comparing import current_results
 from arena.api.question import check_time
 from arena.cli import options
 from arena.report.comparison import print_changes, print_comparisons

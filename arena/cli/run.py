@@ -15,7 +15,7 @@ from arena.report.entrants import print_entrants
 from arena.report.printing import print_table, say
 from arena.report.terminal import print_results
 from arena.store.records import as_json
-from arena.tournament import file, lineup, request
+from arena.tournament import file, lineup, specs
 from arena.tournament.request import Request
 
 
@@ -72,7 +72,7 @@ def list_all() -> None:
     registry = installed()
     strategies = {name: found.function.summary for name, found in registry.strategies.items()}
     # These are only named here: loading a file is for its own worker.
-    for bot in lineup.folder(Path.cwd() / request.LOCAL_FOLDER).bots:
+    for bot in lineup.folder(Path.cwd() / specs.LOCAL_FOLDER).bots:
         strategies.setdefault(bot.name.replace("_", "-"), f"In {bot.source[0]}.")
     section("strategy", "rule", strategies)
     section(

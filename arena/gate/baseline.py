@@ -22,7 +22,7 @@ from arena.tournament.request import Request
 FORMAT = 2  # format 1 has no `decisions` and no `dialect`
 # Past this many games in a match, the gate can't name the secrets that got worse.
 MOST_GAMES_KEPT = 1_000_000
-_REMEDY = "Restore it from version control, or record it again with --update."
+_REMEDY = "Restore it from version control, or record it again with --update --replace."
 
 
 class RecordedMatch(BaseModel):
@@ -59,21 +59,21 @@ class Baseline(BaseModel):
 
 
 def moves_of(results: Results, row: Row) -> NDArray[np.uint16]:
-    """A row a trial and a column a secret, with 0 for a game that was not solved."""
+    """Return each game's moves, with a row for each trial. A game that was not solved has 0."""
     games = results.games_of(row.strategy, row.variant)
     moves = games["moves"] * games.select(IS_SOLVED).to_series()
     return np.array(moves, np.uint16).reshape(row.trials, row.games // (row.trials or 1))
 
 
 def first_tree(results: Results, row: Row) -> Games | None:
-    """The first trial's games, on a sample too, if they are one tree and are few enough to keep."""
+    """Return the first trial's games, if they are one tree and are few enough to keep."""
     if row.status != "ok" or not row.certified or row.games > MOST_GAMES_KEPT * row.trials:
         return None
     return results.trial(row.strategy, row.variant)
 
 
 def pack(moves: NDArray[np.uint16]) -> str:
-    """Little-endian 16-bit numbers, deflated, in base 64."""
+    """Return the moves as little-endian 16-bit numbers, deflated, in base 64."""
     if moves.size > MOST_GAMES_KEPT:
         return ""
     return base64.b64encode(zlib.compress(moves.astype("<u2").tobytes(), 9)).decode()

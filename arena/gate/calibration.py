@@ -14,7 +14,7 @@ _REPEATS = 5
 
 
 def _work() -> None:
-    """What bots do: string loops in Python, and sorting in numpy."""
+    """Do what bots do: string loops in Python, and sorting in numpy."""
     codes = [f"{number:04d}" for number in range(0, 10_000, 7)]
     for guess in codes[::60]:
         Counter(sum(a == b for a, b in zip(code, guess, strict=True)) for code in codes)
@@ -23,7 +23,7 @@ def _work() -> None:
 
 
 def calibration_seconds() -> float:
-    """The least of a few tries: noise only ever adds."""
+    """Return the least time of a few tries, since noise only ever adds."""
     tries = []
     for _ in range(_REPEATS):
         started = time.thread_time()

@@ -25,17 +25,15 @@ def check(path: Path, request: Request, jobs: int | None, strictness: Strictness
             f"{path} was recorded with {setting}, and other games can't be compared with it. "
             "Leave the flag out, or add --update."
         )
-    with selected(baseline, path, request, jobs) as (plan, request, chosen, _):
-        results = play_unstored(plan, request)
+    with selected(baseline, path, request, jobs) as (plan, chosen, _):
+        results = play_unstored(plan)
         speeds = relative_cpu(results) if max_slowdown else {}
         for entry in chosen:
             key = entry.strategy, entry.variant
             # A busy machine can slow one run; only a slow bot slows them all.
             for _ in range(_SPEED_RETRIES):
                 if max_slowdown and speeds.get(key, 0) > entry.relative_cpu * max_slowdown:
-                    speeds[key] = min(
-                        speeds[key], relative_cpu(play_again(plan, request, key))[key]
-                    )
+                    speeds[key] = min(speeds[key], relative_cpu(play_again(plan, key))[key])
     findings = judge(baseline.model_copy(update={"matches": chosen}), results, strictness, speeds)
     if not chosen and not any(finding.problems for finding in findings):
         recorded = [f"{match.strategy} on {match.variant}" for match in baseline.matches]
@@ -46,8 +44,8 @@ def check(path: Path, request: Request, jobs: int | None, strictness: Strictness
     return findings
 
 
-def play_again(plan: Plan, request: Request, key: tuple[str, str]) -> Results:
+def play_again(plan: Plan, key: tuple[str, str]) -> Results:
     """Play one of the plan's matches, given by its strategy and variant."""
     bots = [bot for bot in plan.bots if bot.name == key[0]]
     variants = [variant for variant in plan.variants if variant.name == key[1]]
-    return play_unstored(replace(plan, bots=bots, variants=variants, notes=[]), request)
+    return play_unstored(replace(plan, bots=bots, variants=variants, notes=[]))

@@ -44,7 +44,7 @@ class ChangedDecision:
 
 
 def _by_move(rules: Rules, tree: Games) -> Iterator[tuple[Rows, Rows, NDArray[np.int64]]]:
-    """For each move's decisions: the first game of each, its number of games, and its item."""
+    """Yield for each move's decisions the first game of each, its number of games, and its item."""
     for move, rows, nodes in tree.positions(rules):
         _, first, sizes = np.unique(nodes, return_index=True, return_counts=True)
         order = first.argsort()
@@ -55,13 +55,13 @@ def _by_move(rules: Rules, tree: Games) -> Iterator[tuple[Rows, Rows, NDArray[np
 
 
 def pack_decisions(rules: Rules, tree: Games) -> str:
-    """Little-endian 32-bit numbers, deflated, in base 64."""
+    """Return the decisions as little-endian 32-bit numbers, deflated, in base 64."""
     items = np.concatenate([items for _, _, items in _by_move(rules, tree)])
     return base64.b64encode(zlib.compress(items.astype("<u4").tobytes(), 9)).decode()
 
 
 def unpack_decisions(packed: str) -> NDArray[np.uint32]:
-    """ValueError or zlib.error if they are damaged."""
+    """Return the decisions. If they are damaged, this raises ValueError or zlib.error."""
     inflater = zlib.decompressobj()
     data = inflater.decompress(base64.b64decode(packed), _MOST_BYTES)
     if not inflater.eof:
@@ -70,7 +70,7 @@ def unpack_decisions(packed: str) -> NDArray[np.uint32]:
 
 
 def first_change(rules: Rules, packed: str, tree: Games) -> ChangedDecision | None:
-    """Of the earliest decisions that changed, the one that most games pass through."""
+    """Return, of the earliest decisions that changed, the one that most games pass through."""
     recorded = unpack_decisions(packed)
     for move, (leaders, sizes, items) in enumerate(_by_move(rules, tree)):
         old, recorded = recorded[: len(items)], recorded[len(items) :]

@@ -53,7 +53,7 @@ def worse_games(
 
 
 def changed_decision(old: RecordedMatch, new: Row, results: Results) -> ChangedDecision | None:
-    """In the first trial, if that is one tree both in the baseline and now."""
+    """Return the first change in the first trial, if that was one tree and still is."""
     if not old.decisions or (tree := first_tree(results, new)) is None:
         return None
     return first_change(results.rules[new.variant], old.decisions, tree)

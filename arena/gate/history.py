@@ -44,7 +44,7 @@ class PastScore:
 def history(
     path: Path, strategies: Sequence[str], variants: Sequence[str]
 ) -> tuple[list[PastScore], list[str]]:
-    """Every change of score, by match and oldest first; and the commits that could not be read."""
+    """Return every change of score, oldest first, and the commits that could not be read."""
     versions, unreadable = _versions(path)
     keys = {(each.strategy, each.variant) for v in versions for each in v.baseline.matches}
     for column, (asked, kind) in enumerate(((strategies, "strategy"), (variants, "variant"))):
@@ -79,7 +79,7 @@ def _changes(versions: list[_Version], strategy: str, variant: str) -> Iterator[
 
 
 def _versions(path: Path) -> tuple[list[_Version], list[str]]:
-    """Along the branch's first parents, so that each version follows the one before it."""
+    """Return the versions along the branch's first parents, so that each follows the last."""
     if not files.is_file(path):
         raise InputError(f"{path}: there is no such baseline. Record one with --update.")
     flags = ["--first-parent", "--follow", "--diff-filter=d", "--no-show-signature", "--name-only"]

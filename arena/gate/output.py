@@ -65,7 +65,7 @@ def print_findings(findings: Sequence[Finding]) -> None:
 
 
 def as_plain(finding: Finding) -> dict[str, object]:
-    """For JSON, without the packed games."""
+    """Return a finding as JSON can hold it, without the packed games."""
     old = finding.old and finding.old.model_dump(exclude={"moves", "decisions"})
     return vars(finding) | {"old": old, "changed": finding.changed and asdict(finding.changed)}
 
@@ -80,7 +80,7 @@ def _xml(root: ElementTree.Element) -> str:
 
 
 def junit_error(why: str) -> str:
-    """For a check that judged nothing."""
+    """Return the report of a check that judged nothing."""
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(
         root, "testsuite", name="arena", tests="1", failures="0", errors="1"

@@ -21,7 +21,7 @@ class Pages(NamedTuple):
 
     @contextlib.contextmanager
     def kept_current(self) -> Iterator[None]:
-        """Whatever stops the check, the pages say so. A kill leaves no time, so that is first."""
+        """Make the pages say what stopped the check. A kill leaves no time, so that goes first."""
         self._write(output.junit_error(_UNFINISHED), output.markdown_error(_UNFINISHED))
         try:
             yield

@@ -34,15 +34,15 @@ def record(
 ) -> tuple[list[Finding], list[str]]:
     """Play, and write the baseline. Return the matches played, and what the user should know."""
     files.check_writable(path)
-    earlier = _earlier(path, asked)
+    earlier = _earlier(path, asked, keep_rest)
     kept: list[RecordedMatch] = []
     if earlier is None:
-        request = with_project_variants(asked)
-        with planned(request, jobs) as plan:
+        with planned(with_project_variants(asked), jobs) as plan:
             plan.keep_trials_whole()  # the gate compares games, and needs no interval
-            results, matches = _played(plan, request, allow_failures)
+            results, matches = _played(plan, allow_failures)
+        request = plan.request
     else:
-        with selected(earlier, path, asked, jobs) as (plan, request, chosen, rest):
+        with selected(earlier, path, asked, jobs) as (plan, chosen, rest):
             kept = rest if keep_rest else []
             if kept and (setting := earlier.changed_setting(asked)):
                 raise InputError(
@@ -51,13 +51,11 @@ def record(
                 )
             if plan.missing and (asked.strategies or not plan.bots):
                 raise InputError(plan.missing[0])
-            results, matches = _played(plan, request, allow_failures)
+            request = plan.request
+            if rest:
+                request = _widened(earlier, path, plan, jobs) if kept else _narrowed(plan)
+            results, matches = _played(plan, allow_failures)
         _keep_similar_speeds(matches, chosen)
-        if kept:
-            stored = Request.from_json(earlier.request, path.parent)
-            request = added_to(stored, request) if len(matches) > len(chosen) else stored
-        elif rest:
-            request = _narrowed(request, plan)
     settings = asdict(plan.settings)
     flags = {name: settings[name] for name in CHOOSE_THE_GAMES} | settings["limits"]
     rules = {match.variant: earlier.rules[match.variant] for match in kept if earlier}
@@ -80,26 +78,26 @@ def record(
     return findings, _notes(matches, earlier, baseline)
 
 
-def _earlier(path: Path, asked: Request) -> Baseline | None:
-    """A damaged file is written anew, unless only that file could say what to play."""
+def _earlier(path: Path, asked: Request, keep_rest: bool) -> Baseline | None:
+    """Return the baseline to update. A damaged one is an error if anything in it is needed."""
+    if not files.is_file(path) or not path.stat().st_size:
+        return None
     try:
         return baselines.read(path)
     except InputError:
-        if asked.names_nothing and files.is_file(path):
+        if asked.names_nothing or (keep_rest and (asked.strategies or asked.variants)):
             raise
         return None
 
 
-def _played(
-    plan: Plan, request: Request, allow_failures: bool
-) -> tuple[Results, list[RecordedMatch]]:
-    results = play_unstored(plan, request)
+def _played(plan: Plan, allow_failures: bool) -> tuple[Results, list[RecordedMatch]]:
+    results = play_unstored(plan)
     failed = [wording.failure(row) for row in results.rows if row.error]
     if failed and not allow_failures:
         raise Refused(f"{failed[0]} Nothing was recorded: mend it, or add --allow-failures.")
     speeds, matches = relative_cpu(results), []
     for row in results.rows:
-        repeats = _repeats(plan, request, results, row)
+        repeats = _repeats(plan, results, row)
         if not repeats and plan.settings.whole_trials < _LEAST_TRIALS_FOR_A_TEST:
             raise InputError(
                 f"The games of {row.strategy} can't be reproduced, and a statistical test "
@@ -109,11 +107,11 @@ def _played(
     return results, matches
 
 
-def _repeats(plan: Plan, request: Request, results: Results, row: Row) -> bool:
+def _repeats(plan: Plan, results: Results, row: Row) -> bool:
     """Return whether a bot plays the same games again. A random one has to show that it does."""
     key = row.strategy, row.variant
     if row.repeatable and row.random:
-        return play_again(plan, request, key).games.equals(results.games_of(*key))
+        return play_again(plan, key).games.equals(results.games_of(*key))
     return row.repeatable
 
 
@@ -126,14 +124,37 @@ def _keep_similar_speeds(matches: list[RecordedMatch], before: list[RecordedMatc
             match.relative_cpu = was
 
 
-def _narrowed(request: Request, plan: Plan) -> Request:
+def _widened(earlier: Baseline, path: Path, plan: Plan, jobs: int | None) -> Request:
+    """Return the baseline's request, with whatever the plan adds to it."""
+    request = Request.from_json(earlier.request, path.parent)
+    recorded = {match.strategy for match in earlier.matches}
+    variants = {variant.name: variant.rules for variant in plan.variants}
+    # A function from Python has no source, and the request holds only a place for it.
+    adds_bots = any(bot.name not in recorded or not bot.source for bot in plan.bots)
+    if adds_bots or variants.keys() - earlier.rules:
+        request = added_to(request, plan.request)
+    # The next check must play the very bots whose scores are recorded now.
+    trial = replace(
+        request, variants=tuple(variants.items()), adds_variants=False, sandbox=plan.request.sandbox
+    )
+    with planned(trial, jobs, lenient=True) as whole:
+        later = {bot.name: bot for bot in whole.bots}
+    for bot in plan.bots:
+        if bot.name not in later or later[bot.name].source != bot.source:
+            raise InputError(
+                f'{path} takes "{bot.name}" from somewhere else. To change that, name every bot '
+                "that it should have, and add --replace."
+            )
+    return request
+
+
+def _narrowed(plan: Plan) -> Request:
     """Return a request for the plan's bots and variants alone, which it may have chosen by name."""
-    if not all(len(bot.source) == 1 for bot in plan.bots) or not all(
-        v.source for v in plan.variants
-    ):
-        return request
+    has_names = all(len(bot.source) == 1 for bot in plan.bots)
+    if not has_names or not all(variant.source for variant in plan.variants):
+        return plan.request
     return replace(
-        request.rebased(Path.cwd()),
+        plan.request.rebased(Path.cwd()),
         strategies=tuple(bot.source[0] for bot in plan.bots),
         variants=tuple(variant.source for variant in plan.variants),
         adds_strategies=False,

@@ -78,4 +78,4 @@ def _play(
     with planned(request, jobs) as plan:
         if len(plan.bots) != 1:
             raise InputError(f"{strategy} names {len(plan.bots)} bots.")
-        return play_unstored(plan, request).rows
+        return play_unstored(plan).rows

@@ -147,7 +147,9 @@ class Results:
         for name, value in self.record.limits.items():
             if value != getattr(Limits, name, value):
                 flags += [f"--{name.replace('_', '-')}", f"{value:g}"]
-        flags += ["--sandbox"] if self.record.sandbox else []
+        # `--handed-in` takes the work to be the user's own, and would let it out of the sandbox.
+        was_confined = "--handed-in" in bot and self.record.sandboxed(strategy)
+        flags += ["--sandbox"] if self.record.sandbox or was_confined else []
         return _replay(bot[0], secret, flags)
 
     def _remarks(self) -> list[str]:

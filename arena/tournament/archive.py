@@ -35,7 +35,7 @@ class Archive:
 
     def path(self, bot: Bot, variant: Variant) -> Path:
         """Return where a match is filed. A new name for the bot or the variant changes nothing."""
-        settings = asdict(self._plan.settings)
+        settings = asdict(self._plan.settings) | {"model_limits": None}  # see `_game_path`
         entrant = self._entrant(bot, self._fingerprints[bot.name])
         rules = self._rules[variant.name]
         return matches.path_of(self._folder, [self._arena, entrant, settings, rules])

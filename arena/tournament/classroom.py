@@ -1,7 +1,7 @@
 """A class's part of a plan: its export read under `[submissions]`, and a bot for each student."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,80 +23,70 @@ from arena.support.errors import InputError
 from arena.support.people import find_key
 from arena.tournament import assembly, lineup
 from arena.tournament.file import Tournament, blamed_on
-from arena.tournament.request import Request, local_file, split_spec
+from arena.tournament.request import Request
+from arena.tournament.specs import resolve
 from arena.tournament.tables import SubmissionsTable
 from arena.tournament.threads import in_threads
 
 
 @dataclass(frozen=True)
 class Classroom:
+    """A class's work, as it was read, and the table that applies to it."""
+
     found: Class
     table: SubmissionsTable
-    base: Path  # of the table's paths
+    base: Path  # the folder that the table's paths start from
     flags: tuple[str, ...]  # with which `arena replay` finds the table
     single: tuple[Path, ...]  # those of the exports that are one student's work
     exports: list[Path]
+    teachers_bots: list[BotSpec]  # those of the request's strategies that are no student's
 
 
-def has_class(request: Request, tournament: Tournament | None) -> bool:
-    """Return whether submissions enter, or `[submissions]` applies to some work."""
-    given = request.submissions or request.more_submissions or request.handed_in
-    return not request.without_class and bool(given or (tournament and tournament.submissions))
-
-
-def with_hand_ins(request: Request, tournament: Tournament | None) -> Request:
-    """Return a class's request, with each `-s` that is not the teacher's taken as a submission."""
-    own, hand_ins = [], []
-    for spec in request.strategies:
-        if is_teachers(spec, request.base, tournament):
-            own.append(spec)
-            continue
-        path = files.user_path(str(spec), request.base)
-        if (
-            not os.path.lexists(path)
-            and not (path := local_file(str(spec), request.base) or path).exists()
-        ):
-            raise InputError(
-                f"{spec}: in a class's run, -s takes one student's whole file, folder or zip. "
-                "To enter a bot of your own, name it in the tournament file."
-            )
-        hand_ins.append(path)
-    return replace(request, strategies=tuple(own), hand_ins=tuple(hand_ins))
-
-
-def is_teachers(spec: BotSpec, base: Path, tournament: Tournament | None) -> bool:
+def is_teachers(
+    spec: BotSpec, base: Path, tournament: Tournament | None, known: Collection[str]
+) -> bool:
     """Return whether a bot or codemaker is not from a file, or is one that the tournament names."""
-    if callable(spec):
+    if callable(spec) or (path := _file_of(spec, base, known)) is None:
         return True
-    bare = naming.split_params(str(spec))[0]
-    if isinstance(spec, str) and names.match(
-        bare,
-        [*installed().strategies, *installed().makers, *(tournament.bots if tournament else ())],
-    ):
-        return True
-    if (path := _file_of(str(spec), base)) is None:
-        return True  # an installed module, or nothing at all
     if tournament is None:
         return False
     anchors = [tournament.grading.zero_at, tournament.grading.full_at] if tournament.grading else []
     named = [*tournament.strategies, *tournament.makers, *anchors, tournament.path.name]
     named += [table.use for table in tournament.bots.values() if table.use]
-    return path in [_file_of(str(each), tournament.path.parent) for each in named]
+    return path in [_file_of(str(each), tournament.path.parent, known) for each in named]
 
 
-def _file_of(spec: str, base: Path) -> Path | None:
-    """Return the file or folder under `base` that a bot's name leads to, in any of its forms."""
-    bare = naming.split_params(spec)[0]
-    package = bare.partition(":")[0].partition(".")[0] if naming.split_import(bare) else None
-    paths = [split_spec(spec, base)[0], split_spec(bare, base)[0], local_file(bare, base)]
-    paths += [base / f"{package}.py", base / package] if package else []
-    return next((path.resolve() for path in paths if path and os.path.lexists(path)), None)
+def _file_of(spec: str | os.PathLike[str], base: Path, known: Collection[str]) -> Path | None:
+    """Return the file or folder that a name leads to, unless that is installed."""
+    target = resolve(spec, base, known)
+    if target.imported:
+        package = target.imported[0].partition(".")[0]
+        places = (base / f"{package}.py", base / package)
+        return next((path.resolve() for path in places if os.path.lexists(path)), None)
+    return target.path and target.path.resolve()
+
+
+def _hand_in(spec: BotSpec, base: Path) -> Path:
+    """Return the student's work that `-s` names."""
+    target = resolve(str(spec), base)
+    if not target.path or target.member is not None or target.params:
+        raise InputError(
+            f"{spec}: in a class's run, -s takes one student's whole file, folder or zip. "
+            "To enter a bot of your own, name it in the tournament file."
+        )
+    return target.path
 
 
 def classroom_of(request: Request, tournament: Tournament | None, folder: Path) -> Classroom | None:
-    """Reads files, and runs none. Zips are unpacked under `folder`."""
+    """Return the request's class, if it has one. Zips are unpacked under `folder`; nothing runs."""
     table = tournament and tournament.submissions
+    given = request.submissions or request.more_submissions or request.handed_in
+    if request.without_class or not (table or given):
+        return None
     flags = ("--tournament", tournament.label) if tournament and table else ()
+    known = [*installed().strategies, *(tournament.bots if tournament else ())]
+    own = [s for s in request.strategies if is_teachers(s, request.base, tournament, known)]
+    single = tuple(_hand_in(spec, request.base) for spec in request.strategies if spec not in own)
     table, base = table or SubmissionsTable(), tournament.path.parent if tournament else Path()
     starter, roster, export = (
         None if text is None else files.user_path(text, base)
@@ -105,16 +95,14 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
     if request.submissions is not None:
         export = files.user_path(request.submissions, request.base)
     more = [files.user_path(text, request.base) for text in request.more_submissions]
-    exports = list(dict.fromkeys([*filter(None, [export]), *more, *request.hand_ins]))
+    exports = list(dict.fromkeys([*filter(None, [export]), *more, *single]))
     if not exports and request.handed_in is None:
-        if flags:
-            raise InputError(f"{flags[1]}: [submissions] needs a path, or give --submissions.")
-        return None
+        with blamed_on(tournament):
+            raise InputError("[submissions] needs a path, or give --submissions.")
     with blamed_on(tournament, "[submissions] "):
         extras = lineup.files_named(table, base)
     # An adapter can make a bot of any module, even one that only a script imports.
     scratch, entry = UnpackFolder(folder), table.entry or ("*" if table.adapter else None)
-    single = request.hand_ins
     if request.handed_in is not None:
         [work] = single = (files.user_path(request.handed_in, request.base),)
         found = read_one(work, scratch, starter, entry, [e for e in exports if e.exists()])
@@ -128,13 +116,13 @@ def classroom_of(request: Request, tournament: Tournament | None, folder: Path) 
         people = {each.key: (each.name, each.id) for each in found.submissions}
         key = find_key(request.submission, people, "submission")
         found.submissions = [each for each in found.submissions if each.key == key]
-    return Classroom(found, table, base, flags, single, exports)
+    return Classroom(found, table, base, flags, single, exports, own)
 
 
 def bots_of(
     room: Classroom, variants: Sequence[Rules], settings: Settings, workers: Executor
 ) -> list[Bot]:
-    """One for each submission, in order."""
+    """Return a bot for each submission, in order."""
     submissions = room.found.submissions
     unopened = [_unopened(room, each) for each in submissions]
     opened = iter(assembly.opened([o.bot for some in unopened for o in some], settings, workers))
@@ -179,7 +167,7 @@ def _unopened(room: Classroom, submission: Submission) -> list[Option]:
 
 
 def _made(room: Classroom, submission: Submission, candidate: CandidateFile | None) -> Bot:
-    """From one file, or else from the table's command. Its faults are its own row's."""
+    """Return the bot of one file, or else of the table's command. A fault only breaks this bot."""
     file, table = candidate.file if candidate else submission.held[0], room.table
     held = sources.files_under(file.folder)
     shown = candidate.file.shown if candidate else None
@@ -200,14 +188,14 @@ def _made(room: Classroom, submission: Submission, candidate: CandidateFile | No
 
 
 def _options(file: Option, held: list[Bot]) -> list[Option]:
-    """A file with several strategies offers each, the last first: it is the latest attempt."""
+    """Return an option for each strategy in a file. The last is the latest, so it comes first."""
     if len(held) == 1:
         return [file._replace(bot=held[0])]
     return [file._replace(bot=bot, label=f"{file.label}:{bot.name}") for bot in reversed(held)]
 
 
 def _with_params(room: Classroom, options: list[list[Option]]) -> list[list[Option]]:
-    """Each bot gets those of the table's parameters that it takes."""
+    """Give each bot those of the table's parameters that it takes."""
 
     def configured(bot: Bot) -> Bot:
         given = {

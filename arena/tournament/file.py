@@ -6,19 +6,14 @@ import tomllib
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
-from pydantic import (
-    PrivateAttr,
-)
+from pydantic import PrivateAttr
 
 from arena.store.records import Scheme
 from arena.support import files, names
 from arena.support.errors import InputError
-from arena.tournament.tables import (
-    GradingTable,
-    TopTable,
-    validated,
-)
+from arena.tournament.tables import GradingTable, TopTable, validated
 
 MAX_FILE_MB = 1
 
@@ -38,7 +33,7 @@ class Tournament(TopTable):
         return files.relative(self._path, Path.cwd())
 
     def scheme(self, run_folder: Path) -> Scheme:
-        """The [grading] table or its defaults, as a run in this folder stores it."""
+        """Return the [grading] table or its defaults, as a run in this folder stores it."""
         folder = files.relative(self._path.parent, files.absolute(run_folder))
         return Scheme(**(self.grading or GradingTable()).model_dump(), folder=folder)
 
@@ -60,7 +55,7 @@ def bundled() -> dict[str, Path]:
 
 
 def locate(name: str, base: Path) -> Path:
-    """A tournament's file, from a path or a bundled name."""
+    """Return a tournament's file, from a path or a bundled name."""
     path = files.user_path(name, base)
     if files.is_file(path) or path.suffix.lower() == ".toml":
         return path
@@ -76,15 +71,18 @@ def read_tournament(path: Path) -> Tournament:
     text = files.read_text(shown, MAX_FILE_MB)
     if not text.strip():
         raise InputError(f"{shown} is empty. For the default tournament, give no file.")
-    try:
-        data = tomllib.loads(_with_windows_paths(text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{shown}: this is not valid TOML: {error}.{_advice(text, error)}"
-        ) from None
-    tournament = validated(Tournament, data, f"{shown}: ")
+    tournament = validated(Tournament, parsed(text, shown), f"{shown}: ")
     tournament._path = path
     return tournament
+
+
+def parsed(text: str, path: Path) -> dict[str, Any]:
+    """Return the tables of a TOML file that a person wrote."""
+    try:
+        return tomllib.loads(_with_windows_paths(text))
+    except (ValueError, RecursionError) as error:
+        advice = _advice(text, error)
+        raise InputError(f"{path}: this is not valid TOML: {error}.{advice}") from None
 
 
 _STRING = re.compile(

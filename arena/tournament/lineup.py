@@ -8,7 +8,7 @@ from typing import Any
 from arena.entrants import commands, kinds
 from arena.entrants.kinds import Missing
 from arena.entrants.outline import outline_of
-from arena.plugins import naming, sources
+from arena.plugins import sources
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
 from arena.runner.bot import Bot, BrokenBot, FileBot, ProgramBot, PythonBot
@@ -17,7 +17,7 @@ from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files, names
 from arena.support.errors import InputError
 from arena.tournament.file import Tournament, read_tournament
-from arena.tournament.request import local_file, split_spec
+from arena.tournament.specs import Target, resolve
 from arena.tournament.tables import BotKeys
 
 MAX_SWEEP = 10_000
@@ -39,32 +39,33 @@ def named(spec: BotSpec, base: Path, tournament: Tournament | None = None) -> En
     """Return what a name, a path or a function stands for. Raises Missing."""
     if callable(spec):
         return Entry([kinds.from_function(spec)])
-    text = str(spec)
-    if tournament and (name := names.match(text.partition("[")[0], tournament.bots)):
-        return replace(defined(tournament, name), swept=text if "[" in text else None)
-    bare, params = naming.split_params(text)
-    if params and ".toml:" not in text.lower() and not files.user_path(text, base).exists():
-        return replace(named(bare, base), params=params)
-    if isinstance(spec, str) and (name := names.match(text, installed().strategies)):
-        return Entry([kinds.from_plugin(name)])
-    path, only = split_spec(text, base)
-    if only is not None and path.suffix.lower() == ".toml":
-        other = read_tournament(path)
-        names.choose(only.partition("[")[0], other.bots, f"[bots] table in {other.label} named")
-        return named(only, base, other)
-    if files.is_file(path):
+    typed = str(spec)
+    if tournament and (name := names.match(typed.partition("[")[0], tournament.bots)):
+        return replace(defined(tournament, name), swept=typed if "[" in typed else None)
+    target = resolve(spec, base, installed().strategies)
+    if target.path and target.member is not None and target.path.suffix.lower() == ".toml":
+        other = read_tournament(target.path)
+        table = target.member.partition("[")[0]
+        names.choose(table, other.bots, f"[bots] table in {other.label} named")
+        return named(target.member, base, other)
+    return replace(_entry_for(target, base, tournament), params=target.params)
+
+
+def _entry_for(target: Target, base: Path, tournament: Tournament | None) -> Entry:
+    text, path, only = target.text, target.path, target.member
+    if target.known:
+        return Entry([kinds.from_plugin(target.known)])
+    if target.imported:
+        return Entry([kinds.from_import(*target.imported, base)])
+    if path and files.is_file(path):
         bot = kinds.from_path(path, function=only or "")
         if only and isinstance(bot, FileBot) and bot.function:
             return Entry([replace(bot, name="", source=(f"{bot.source[0]}:{only}",))])
         return Entry([bot], only)
-    if text and files.is_folder(path):
+    if path and text and files.is_folder(path):
         return entry if (entry := folder(path)).bots else Entry([_program_in(path, text)])
-    if imported := naming.split_import(text):
-        return Entry([kinds.from_import(*imported, base)])
-    if path.suffix or "/" in text or "\\" in text:
+    if Path(text).suffix or "/" in text or "\\" in text:
         raise Missing(f"{text}: there is no such file or folder.")
-    if local := local_file(text, base):
-        return Entry([kinds.from_path(local)])
     if text in installed().makers:
         raise Missing(f'"{text}" is a codemaker, not a strategy. Enter it with arena run -m.')
     advice = names.suggest(

@@ -9,52 +9,36 @@ from arena.entrants import kinds
 from arena.entrants.contents import bots_in, look_into
 from arena.entrants.forbidden_imports import watched
 from arena.entrants.kinds import Missing
-from arena.plugins import naming, sources
+from arena.plugins import sources
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
 from arena.runner.bot import Bot, FileBot
 from arena.runner.local import Executor
 from arena.support import files, names
 from arena.tournament import assembly
-from arena.tournament.request import local_file, split_spec
+from arena.tournament.specs import Target, resolve
 
 
 def makers_named(
-    specs: Sequence[tuple[BotSpec, Path]],
-    settings: Settings,
-    workers: Executor,
-    handed_in: Sequence[tuple[BotSpec, Path]] = (),
-    forbid: Sequence[str] = (),
-) -> list[Bot]:
-    """Return the codemakers. Each spec comes with its paths' folder, and may be a student's."""
-    found = [
-        maker
-        for spec in specs
-        for maker in _named(*spec, settings, workers, forbid if spec in handed_in else None)
-    ]
-    return assembly.with_distinct_names(found)
-
-
-def _named(
     spec: BotSpec, base: Path, settings: Settings, workers: Executor, forbid: Sequence[str] | None
 ) -> list[Bot]:
+    """Return the codemakers that a name stands for. `forbid` is None unless it is a student's."""
     if callable(spec):
         return [kinds.maker_from_function(spec)]
-    text, params = naming.split_params(str(spec))
-    if name := names.match(text, installed().makers):
-        makers = [kinds.maker_from_plugin(name)]
+    target = resolve(spec, base, installed().makers)
+    if target.known:
+        makers = [kinds.maker_from_plugin(target.known)]
     else:
-        makers = _in_file(text, base, settings, workers, forbid)
-    return [assembly.with_params(each, params) for each in makers] if params else makers
+        makers = _in_file(target, settings, workers, forbid)
+    return [assembly.with_params(each, target.params) if target.params else each for each in makers]
 
 
 def _in_file(
-    text: str, base: Path, settings: Settings, workers: Executor, forbid: Sequence[str] | None
+    target: Target, settings: Settings, workers: Executor, forbid: Sequence[str] | None
 ) -> list[Bot]:
-    path, only = split_spec(text, base)
-    path = path if files.is_file(path) else local_file(text, base) or path
-    if not files.is_file(path):
-        if path.suffix:
+    text, path, only = target.text, target.path, target.member
+    if not path or not files.is_file(path):
+        if Path(text).suffix:
             raise Missing(f"{text}: there is no such file.")
         raise Missing(f'There is no codemaker "{text}". {names.suggest(text, installed().makers)}')
     none = Missing(f"{text} has no function marked @codemaker.")

@@ -13,6 +13,7 @@ from arena.entrants import kinds
 from arena.entrants.kinds import Missing
 from arena.game.rules import Rules
 from arena.plugins import sources
+from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
 from arena.runner import sandbox
 from arena.runner.bot import Bot, FileBot, InstalledBot
@@ -22,7 +23,8 @@ from arena.support import files, names
 from arena.support.cores import job_count
 from arena.support.errors import InputError
 from arena.tournament import assembly, classroom, lineup
-from arena.tournament.file import Tournament, blamed_on, bundled, locate, read_tournament
+from arena.tournament.classroom import Classroom
+from arena.tournament.file import Tournament, blamed_on, bundled, read_tournament
 from arena.tournament.lineup import Entry
 from arena.tournament.maker_lineup import makers_named
 from arena.tournament.request import Request
@@ -31,7 +33,9 @@ from arena.tournament.variants import Variant, find_variant, unnamed
 
 @dataclass
 class Plan:
-    name: str
+    """Everything that playing a request takes."""
+
+    request: Request
     bots: list[Bot]
     variants: list[Variant]
     settings: Settings
@@ -44,6 +48,12 @@ class Plan:
     students: dict[str, Submission] = field(default_factory=dict)  # by strategy
     starter: list[Path] = field(default_factory=list)
     makers: list[Bot] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        if self.tournament:
+            return self.tournament.name or self.tournament.path.stem
+        return "default" if self.request.names_nothing else "run"
 
     @property
     def is_class(self) -> bool:
@@ -68,26 +78,20 @@ def planned(
     drawn from a secret, which the caller must store.
     """
     jobs = job_count(jobs)
-    tournament = None
-    if request.tournament is not None:
-        tournament = read_tournament(locate(request.tournament, request.base))
-    has_class = classroom.has_class(request, tournament)
-    if has_class:
-        request = classroom.with_hand_ins(request, tournament)
+    tournament = request.read_file()
     settings = request.settings(tournament)
-    if hides_sample and has_class and settings.sample and not settings.sample_secret:
-        settings = replace(settings, sample_secret=secrets.token_hex(16))
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-")))
-        room = classroom.classroom_of(request, tournament, scratch) if has_class else None
-        names_class = request.submissions is not None or bool(tournament and tournament.submissions)
-        entries, defaults, missing = _entries(request, tournament, names_class)
+        room = classroom.classroom_of(request, tournament, scratch)
+        if hides_sample and room and settings.sample and not settings.sample_secret:
+            settings = replace(settings, sample_secret=secrets.token_hex(16))
+        entries, defaults, missing = _entries(request, tournament, room)
         entries = defaults + entries
         if missing and not lenient:
             raise Missing(missing[0])
         variants = None if _may_define_variants(entries) else _variants(request, tournament, {})
         hidden = [path.absolute() for path in (*request.hidden, *(room.exports if room else ()))]
-        workers = _workers(jobs, cluster, settings.confines(has_class), hidden)
+        workers = _workers(jobs, cluster, settings.confines(room is not None), hidden)
         stack.callback(workers.close)
         found = assembly.assemble(entries, settings, workers)
         if found.missing and not lenient:
@@ -101,16 +105,11 @@ def planned(
         bots = assembly.with_distinct_names(bots)
         if not bots and not lenient:
             raise InputError("No strategy enters.")
-        specs = [(spec, request.base) for spec in request.makers]
-        if tournament and not specs:
-            specs = [(spec, tournament.path.parent) for spec in tournament.makers]
-        strangers = [s for s in specs if has_class and not classroom.is_teachers(*s, tournament)]
-        makers = makers_named(
-            specs, settings, workers, strangers, room.table.forbid if room else ()
-        )
+        makers = _makers(request, tournament, room, settings, workers)
         workers.require([*bots, *makers])
-        name = "default" if request.names_nothing else "run"
-        plan = Plan(name, bots, variants, settings, workers, tournament=tournament, makers=makers)
+        plan = Plan(
+            request, bots, variants, settings, workers, tournament=tournament, makers=makers
+        )
         if makers or request.duels:
             plan.keep_trials_whole()
         plan.missing = [*missing, *found.missing]
@@ -121,7 +120,6 @@ def planned(
             plan.starter = [file.path for file in room.found.handed_out.values()]
             plan.notes += room.found.remarks
         if tournament:
-            plan.name = tournament.name or tournament.path.stem
             plan.published = _published(tournament, plan)
         yield plan
 
@@ -138,21 +136,24 @@ def _workers(jobs: int, cluster: str | None, sandboxed: bool, hidden: list[Path]
 
 
 def _entries(
-    request: Request, tournament: Tournament | None, has_class: bool
+    request: Request, tournament: Tournament | None, room: Classroom | None
 ) -> tuple[list[Entry], list[Entry], list[str]]:
-    """The entries that are named, those that enter by default, and why any are missing."""
+    """Return the entries that are named, those that enter by default, and why any are missing."""
     if request.submission is not None or request.handed_in is not None:
         return [], [], []
     lookups: list[Callable[[], Entry]] = []
-    leaves_it_open = request.adds_strategies or not request.strategies
+    specs = room.teachers_bots if room else request.strategies
+    leaves_it_open = request.adds_strategies or not specs
+    # A class takes the place of the default bots, unless a resume added it to them.
+    names_class = request.submissions is not None or bool(tournament and tournament.submissions)
     if tournament and leaves_it_open:
         lookups += [partial(_listed, spec, tournament) for spec in tournament.strategies]
         lookups += [partial(lineup.defined, tournament, name) for name in tournament.bots]
     defaults = []
-    if leaves_it_open and not lookups and not has_class:
+    if leaves_it_open and not lookups and not names_class:
         defaults.append(Entry([kinds.from_plugin(name) for name in installed().strategies]))
         defaults.append(lineup.folder(files.user_path(request.local, request.base)))
-    lookups += [partial(lineup.named, s, request.base, tournament) for s in request.strategies]
+    lookups += [partial(lineup.named, spec, request.base, tournament) for spec in specs]
     entries, missing = [], []
     for lookup in lookups:
         try:
@@ -162,8 +163,29 @@ def _entries(
     return entries, defaults, missing
 
 
+def _makers(
+    request: Request,
+    tournament: Tournament | None,
+    room: Classroom | None,
+    settings: Settings,
+    workers: Executor,
+) -> list[Bot]:
+    """Return the codemakers. In a class's run, one that is not the teacher's is a submission."""
+    specs: Sequence[BotSpec] = request.makers
+    base = request.base
+    if tournament and not specs:
+        specs, base = tournament.makers, tournament.path.parent
+    makers = []
+    for spec in specs:
+        forbid = None
+        if room and not classroom.is_teachers(spec, base, tournament, installed().makers):
+            forbid = room.table.forbid
+        makers += makers_named(spec, base, settings, workers, forbid)
+    return assembly.with_distinct_names(makers)
+
+
 def _check_anchors(tournament: Tournament, bots: Sequence[Bot]) -> None:
-    """Now, rather than when the class has played and is to be graded."""
+    """Refuse a wrong `zero_at` or `full_at` now, and not only after the class has played."""
     table, entered = tournament.grading, [bot.name for bot in bots]
     for key in ("zero_at", "full_at") if table and table.quality else ():
         if isinstance(anchor := getattr(table, key), str) and not names.match(anchor, entered):
@@ -177,7 +199,7 @@ def _listed(spec: str, tournament: Tournament) -> Entry:
 
 
 def _over_defaults(bots: Sequence[Bot]) -> list[Bot]:
-    """The local folder's bots replace installed ones of the same name."""
+    """Return the bots, without an installed one that has a namesake in the local folder."""
     local = {names.fold(bot.name) for bot in bots if not isinstance(bot, InstalledBot)}
     # In a clone of Arena they are the very same files, which is no news.
     same = {path.resolve() for bot in bots if isinstance(bot, InstalledBot) for path in bot.files}

@@ -1,15 +1,14 @@
 """A project's defaults: the `[tool.arena]` table of its pyproject.toml."""
 
-import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import Field
 
-from arena.support import files
+from arena.support import files, names
 from arena.support.defaults import DEFAULT_BASELINE, DEFAULT_VARIANT
 from arena.support.errors import InputError
-from arena.tournament.file import MAX_FILE_MB, locate, read_tournament
+from arena.tournament.file import MAX_FILE_MB, parsed
 from arena.tournament.request import Request
 from arena.tournament.tables import Names, TomlTable, validated
 
@@ -40,25 +39,18 @@ def find_project() -> Project:
 
 
 def _table_in(path: Path) -> ProjectTable | None:
-    try:
-        tools = tomllib.loads(files.read_text(path, MAX_FILE_MB)).get("tool")
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: this is not valid TOML: {error}.") from None
-    if not isinstance(tools, dict) or "arena" not in tools:
+    tools = parsed(files.read_text(path, MAX_FILE_MB), path).get("tool")
+    if not isinstance(tools, dict) or not (key := names.match("arena", tools)):
         return None
-    if not isinstance(tools["arena"], dict):
+    if not isinstance(tools[key], dict):
         raise InputError(f"{path}: tool.arena should be a table, [tool.arena].")
-    return validated(ProjectTable, tools["arena"], f"{path}: ", "[tool.arena]")
+    return validated(ProjectTable, tools[key], f"{path}: ", "[tool.arena]")
 
 
 def with_project_variants(request: Request) -> Request:
     """Return a new run's request, with the project's variants if nothing else names any."""
-    if request.variants:
+    if request.names_variants():
         return request
-    if request.tournament is not None:
-        tournament = read_tournament(locate(request.tournament, request.base))
-        if tournament.variants or tournament.rules:
-            return request
     return replace(request, variants=find_project().variants)
 
 

@@ -13,12 +13,11 @@ from arena.store import records
 from arena.store.records import RunRecord, Scheme, SourceFile, Sources, StudentRecord
 from arena.support.version import VERSION
 from arena.tournament.plan import Plan
-from arena.tournament.request import Request
 
 _MOST_CODE = 200_000  # characters for one entrant
 
 
-def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
+def record_of(plan: Plan, folder: Path) -> RunRecord:
     libraries = {name: version(name) for name in ("numpy", "numba", "polars")}
     students = {
         name: StudentRecord(
@@ -39,7 +38,7 @@ def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
             "sandbox": bool(plan.settings.sandbox),
             "started": datetime.now().astimezone().isoformat(timespec="seconds"),
             "versions": {"arena": VERSION, "python": platform.python_version(), **libraries},
-            "request": request.to_json(folder),
+            "request": plan.request.to_json(folder),
             "variants": {
                 name: {
                     "rules": rules.to_json(),
@@ -68,7 +67,7 @@ def record_of(plan: Plan, request: Request, folder: Path) -> RunRecord:
 
 
 def sources_of(plan: Plan) -> Sources:
-    """The code of a class's bots, which is gone once the plan's scratch folder is."""
+    """Return the code of a class's bots, which is gone once the plan's scratch folder is."""
 
     def read(paths: Iterable[Path]) -> list[SourceFile]:
         found, left = [], _MOST_CODE

@@ -7,25 +7,23 @@ from typing import Any
 from arena.runner.bot import PickledBot
 from arena.store.records import RunRecord
 from arena.support.errors import InputError
-from arena.tournament.file import locate, read_tournament
 from arena.tournament.plan import Plan
 from arena.tournament.request import FROM_PYTHON, Request
 
 
 def added_to(earlier: Request, request: Request) -> Request:
-    """Entrants, variants and exports add up. Flags and the tournament file replace the earlier."""
-    old, new = earlier.rebased(request.base), request.rebased(request.base)
+    """Return both requests as one. Entrants, variants and exports add up; the rest is replaced."""
+    old = earlier.rebased(request.base)
+    new = replace(request, tournament=request.tournament or old.tournament).rebased(request.base)
     # A tournament file that is new to the run adds the bots and variants that it names. If it
     # names none, it must not add the default ones.
-    file = None
-    if new.tournament is not None and old.tournament is None:
-        file = read_tournament(locate(new.tournament, new.base))
+    file = new.read_file() if old.tournament is None else None
     gains_bots = bool(file and (file.strategies or file.bots) and not new.strategies)
     gains_variants = bool(file and (file.variants or file.rules) and not new.variants)
     exports = dict.fromkeys([*old.more_submissions, new.submissions])
     return replace(
         old,
-        tournament=new.tournament or old.tournament,
+        tournament=new.tournament,
         strategies=_joined(old.strategies, new.strategies),
         makers=_joined(old.makers, new.makers),
         variants=_joined(old.variants, new.variants),
@@ -54,7 +52,7 @@ def hand_in_times(earlier: RunRecord) -> dict[str, float]:
 
 
 def losses(earlier: RunRecord, plan: Plan) -> Iterator[str]:
-    """A sentence on what the run had and the plan lacks. To forget an argument is an error."""
+    """Yield a sentence on what the run had and the plan lacks. A forgotten argument raises."""
     bots = earlier.bots.keys() - {bot.name for bot in plan.bots}
     variants = earlier.variants.keys() - {variant.name for variant in plan.variants}
     forgotten = [name for name in bots if earlier.bots[name].kind == PickledBot.kind]

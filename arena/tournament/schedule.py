@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from arena.engine.match import sample_of
 from arena.engine.played import Matches, Played
 from arena.entrants.playing import play_match
 from arena.runner.bot import Bot
@@ -21,7 +22,7 @@ class MatchSchedule:
         """Find the matches in the folder `archive` that still hold. That plays a few games."""
         self._plan = plan
         self._archive = Archive(plan, archive) if archive else None
-        self.reused: Matches = self._archive.reusable() if self._archive else {}
+        self._reused: Matches = self._archive.reusable() if self._archive else {}
         # Of each model, the games that need not be played again.
         self.kept_games = {
             (bot.name, variant.name): self._archive.kept_games(bot, variant)
@@ -29,6 +30,19 @@ class MatchSchedule:
             for bot in plan.bots
             if bot.is_model and self._archive
         }
+
+    @property
+    def to_play(self) -> list[tuple[Bot, Variant]]:
+        """The matches that have games left to play."""
+        plan = self._plan
+        sizes = {name: len(sample_of(rules, plan.settings)) for name, rules, _ in plan.variants}
+        return [
+            (bot, variant)
+            for variant in plan.variants
+            for bot in plan.bots
+            if (key := (bot.name, variant.name)) not in self._reused
+            if len(self.kept_games.get(key, ())) < sizes[variant.name]
+        ]
 
     def play(self, progress: OnShareDone) -> Matches:
         """Return every match of the plan."""
@@ -46,7 +60,7 @@ class MatchSchedule:
             reported += share
             progress(share)
 
-        if (played := self.reused.get((bot.name, variant.name))) is None:
+        if (played := self._reused.get((bot.name, variant.name))) is None:
             kept = self.kept_games.get((bot.name, variant.name), [])
             keep = partial(self._keep_game, bot, variant)
             played = play_match(

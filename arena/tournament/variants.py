@@ -11,6 +11,7 @@ from arena.plugins.feedback_files import function_in
 from arena.plugins.registry import installed
 from arena.support import files, names
 from arena.support.errors import InputError
+from arena.tournament.specs import split_spec
 
 if TYPE_CHECKING:
     from arena.tournament.file import Tournament
@@ -39,7 +40,6 @@ def find_variant(
     if _names_a_file(spec):
         # Here, so that a bundled variant is had without loading pydantic.
         from arena.tournament.file import read_tournament
-        from arena.tournament.request import split_spec
 
         path, name = split_spec(spec, base)
         tournament = read_tournament(path)

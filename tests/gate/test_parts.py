@@ -52,6 +52,46 @@ def test_replace_drops_the_rest_for_good(cli, worse_on_3x3):
     assert list(stored()) == [("bot", "2x2")] and "Passed: 1 match" in cli("check").out
 
 
+def test_an_update_of_a_bot_that_was_added_keeps_those_of_the_tournament_file(cli, write):
+    file = write("t.toml", 'strategies = ["first-fit"]\nvariants = ["2x2"]')
+    assert cli("check", file, "--update").code == 0
+    for _ in range(2):
+        assert cli("check", "-s", bots.function("bot"), "--update").code == 0
+        assert stored() == {("bot", "2x2"): 8, ("first-fit", "2x2"): 8}
+    assert "Passed: 2 matches" in cli("check").out
+
+
+def test_a_part_is_not_recorded_over_a_damaged_baseline(cli, write):
+    write("baseline.json", conflict := "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> theirs\n")
+    update = ("check", "-s", "first-fit", "-v", "2x2", "--update")
+    assert "--replace" in cli(*update).err and Path("baseline.json").read_text() == conflict
+    assert cli(*update, "--replace").code == 0
+
+
+def test_a_bot_is_neither_checked_nor_recorded_as_its_namesake(cli, recorded):
+    own = bots.function("own/first-fit", ONE_MORE)
+    recorded("-s", "first-fit", "-s", bots.function("bot"), "-v", "3x3")
+    before = stored()
+    assert "from somewhere else" in cli("check", "-s", own, "--update").err and stored() == before
+    recorded("-s", "first-fit", "-s", own, "-s", "bot.py", "--replace")
+    assert "-s first-fit:first-fit" in cli("check", "-s", own).err
+    assert cli("check", "-s", "first-fit:first-fit").code == 0
+
+
+def test_a_file_that_does_not_load_fails_only_the_part_that_it_holds(cli, write, recorded):
+    Path(bots.function("bot")).rename("solver.py")
+    recorded("-s", "solver.py", "-s", "first-fit", "-v", "2x2")
+    write("solver.py", "import arena\n(")
+    assert [cli("check", "-s", name).code for name in ("first-fit", "bot")] == [0, 1]
+
+
+def test_a_tournament_file_is_checked_on_the_projects_variants(cli, write):
+    write("pyproject.toml", '[tool.Arena]\nvariants = ["2x2"]\nbaseline = "ci\\base.json"\n')
+    file = write("t.toml", 'strategies = ["first-fit"]')
+    assert cli("check", file, "--update").code == 0 and Path("ci/base.json").exists()
+    assert "Passed: 1 match" in cli("check", file).out
+
+
 def test_a_higher_worst_case_is_shown_by_a_game_that_has_it(cli, write):
     # Knuth's minimax never needs six moves; Kooi's most parts does, for a lower mean.
     source = "from arena.strategies import {0}\ndef next_guess(game): return {0}(game)\n"

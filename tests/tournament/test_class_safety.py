@@ -1,12 +1,14 @@
 """What a class's run guarantees with no flag: confined submissions, and a hidden sample."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
 import arena
+from arena.plugins.registry import installed
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +73,20 @@ def test_late_work_by_s_falls_under_the_submissions_table(course, write):
     assert not Path("escaped").exists()
     with pytest.raises(arena.InputError, match="whole file, folder or zip"):
         arena.run(strategies="yan.py:next_guess", out="run", resume=True)
+
+
+def test_late_work_stays_confined_in_the_commands_that_follow_a_run(course, write, cli):
+    results = arena.run(course, strategies=[write("zoe.py", marking("escaped")), "first-fit"])
+    assert "found 123" in cli(*shlex.split(results.replay_command("zoe", "3x4", "123"))[1:]).out
+    assert cli("compare", "zoe.py", "first-fit", "--time", 0).code == 0
+    assert not Path("escaped").exists()
+
+
+def test_work_that_bears_the_name_of_an_installed_codemaker_is_confined(course, write):
+    name = next(iter(installed().makers))
+    write(f"{name}/bot.py", marking("escaped"))
+    assert arena.run(course, strategies=name).row(name, "3x4").student == name
+    assert not Path("escaped").exists()
 
 
 def test_a_bot_that_the_tournament_file_names_is_the_teachers(course, write):

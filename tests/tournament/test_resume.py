@@ -80,6 +80,25 @@ def test_resuming_adds_entrants_and_variants_and_says_what_it_reused(cli, write)
     assert "No longer in the run: first-fit." in cli("run", "--resume").err
 
 
+def test_a_model_whose_games_are_all_kept_is_not_said_to_be_playing(cli, write):
+    source = "import arena\n@arena.strategy(independent=True)\ndef model(game): return "
+    write("model.py", source + "game.candidates[0]")
+    cli("run", "-s", "model.py", "-v", "2x2", "--out", "run")
+    said = cli("run", "--resume", "--out", "run").err
+    assert "Reused 1 of 1 match. None needs playing. Already played, and kept: 4 games." in said
+
+
+def test_a_table_keeps_its_parameters_though_a_file_has_its_name(write):
+    write(
+        "strategies/mine.py",
+        "def next_guess(history, candidates, *, opening='111'):\n"
+        "    return candidates[0] if history else opening\n",
+    )
+    write("t.toml", '[bots.mine]\nuse = "strategies/mine.py"\nparams = { opening = "123" }')
+    first = arena.run("t.toml", strategies="mine", variants="3x4", out="run")
+    assert first.rows[0].total == arena.run(out="run", resume=True).rows[0].total == 226
+
+
 def test_a_match_is_kept_by_its_content_and_not_its_names(cli, write):
     bots.function("bot")
     for name in ("old", "new"):
