@@ -9,7 +9,7 @@ from arena.runner import protocol
         protocol.Guessed("1234"),
         protocol.Guessed("1 2\n"),
         protocol.Differs(2, "x"),
-        protocol.Wasted(),
+        protocol.Wasted("12"),
     ],
 )
 def test_a_message_arrives_as_it_was_sent(message):
