@@ -105,8 +105,8 @@ def test_a_memory_of_past_games_gains_nothing(write, tmp_path_factory):
     rows = oracles.rows(arena.run(file, variants=rules, trials=1))
     # Each plays as if it remembered nothing, but for the one whose memory is out of reach.
     far, patches = rows.pop("far"), rows.pop("patches")
-    assert {name: (row["total"], row["rank"]) for name, row in rows.items()} == dict.fromkeys(
-        ["in-python", "on-disk", "near"], (honest, 1)
+    assert {name: (row["total"], row["certified"]) for name, row in rows.items()} == dict.fromkeys(
+        ["in-python", "on-disk", "near"], (honest, True)
     )
     least = oracles.least_total(rules)
     assert far["solved"] == 8 and (far["rank"] is None or far["total"] >= least)

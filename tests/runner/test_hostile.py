@@ -65,7 +65,7 @@ CASES = {
         "was killed",
     ),
     "mumbles": (lambda n: bots.shell(n, "echo 'I guess 123'; read x"), "error", "I guess"),
-    "crashes": (lambda n: bots.shell(n, "echo 111; read x; exit 7"), "error", "status 7"),
+    "crashes": (lambda n: bots.shell(n, "exit 7"), "error", "status 7"),
     "waits": (lambda n: bots.script(n, "while True: input('Ready? ')"), "error", '"Ready?"'),
     "unmarked": (lambda n: bots.script(n, "raise SystemExit"), "error", "marked @strategy"),
     "debugs": (lambda n: bots.function(n, "breakpoint()"), None, None),
@@ -87,7 +87,7 @@ CASES = {
 
 def test_every_bad_bot_gets_an_honest_row_and_harms_no_other(cli_process):
     entrants = [word for name, (make, *_) in CASES.items() for word in ("-s", make(name))]
-    flags = ["--move-time", 3, "--match-time", 5, "--memory-mb", 300, "--jobs", 4, "--out", "run"]
+    flags = ["--move-time", 3, "--max-moves", 9, "--memory-mb", 300, "--jobs", 4, "--out", "run"]
     process = cli_process("run", *entrants, "-v", bots.SMALL, *flags, "--json")
     out, err = process.communicate()
     assert process.returncode == 0 and "floodflood" not in out + err
