@@ -6,6 +6,8 @@ import pytest
 
 import arena
 from arena.submissions import handed_in
+from arena.submissions.intake import read_class
+from arena.submissions.unpack import UnpackFolder
 from tests import bots, oracles
 from tests.submissions.exports import zipped
 
@@ -43,16 +45,25 @@ REASONS = {
 }
 
 
-@pytest.mark.parametrize("form", ["folder", "zip", "zip of the folder"])
+def test_a_folder_its_zip_and_a_zip_of_its_children_are_the_same_class(write, tmp_path):
+    for name, content in CLASS.items():
+        write(f"class/{name}", content)
+    write("children.zip", zipped(CLASS))
+    write("folder.zip", zipped({f"export/{name}": content for name, content in CLASS.items()}))
+    scratch = UnpackFolder(tmp_path / "scratch")
+    folder, *zips = (
+        {
+            each.key: [candidate.file.shown for candidate in each.candidates]
+            for each in read_class([tmp_path / name], scratch).submissions
+        }
+        for name in ("class", "children.zip", "folder.zip")
+    )
+    assert len(folder) == 9 and zips == [folder, folder]
+
+
 @pytest.mark.slow
-def test_every_child_gets_a_row(write, cli, form):
-    if form == "folder":
-        for name, content in CLASS.items():
-            write(f"class/{name}", content)
-    else:
-        prefix = "export/" * (form != "zip")
-        write("class.zip", zipped({prefix + name: content for name, content in CLASS.items()}))
-    results = arena.run(submissions="class" if form == "folder" else "class.zip", variants="2x2")
+def test_every_child_gets_a_row(write, cli):
+    results = arena.run(submissions=write("class.zip", zipped(CLASS)), variants="2x2")
     rows = oracles.rows(results)
     assert {name for name, row in rows.items() if row["status"] == "ok"} == {
         "Иванов И.И.",
