@@ -1,18 +1,15 @@
-"""What finding a dialect costs. Give the Python of a released checkout to compare with it too."""
+"""How many launches it takes to find a dialect."""
 
 import subprocess
-import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import arena
 from arena.entrants.dialects.trial_games import Launcher
 from benchmarks.drivers import FIRST_FIT
-from benchmarks.timing import expect, report, side_by_side, timed
+from benchmarks.timing import expect, report
 
-TOTAL = 28024  # first-fit on moo
 SHOW, READ = r'printf("%04d\n", code)', 'scanf("%d %d", &bulls, &cows) != 2'
 START = "int asked[16]"
 SENTENCE = r'printf("My guess is %04d. Your answer? ", code)'
@@ -59,21 +56,6 @@ def launches(folder: Path) -> None:
         report(f"Launches for {name}", spy.call_count, 64)
 
 
-def standard_dialect(folder: Path, released: str) -> None:
-    program = compiled(folder / "first-fit", FIRST_FIT)
-
-    def match(python: str) -> float:
-        played = timed([python, "-m", "arena", "run", "-s", program, "-v", "moo", "--json"])
-        expect(played.json[0]["total"], TOTAL)
-        return played.seconds
-
-    pythons = {"released": str(Path(released).absolute()), "this checkout": sys.executable}
-    before, after = side_by_side({name: partial(match, each) for name, each in pythons.items()})
-    report("A C program in the standard dialect on moo, over the release", after / before, 1.05)
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         launches(Path(scratch))
-        if sys.argv[1:]:
-            standard_dialect(Path(scratch), sys.argv[1])

@@ -103,7 +103,7 @@ def _likeness(text: str, place: Place, before: str, finder: CodeFinder, fits: bo
         + 2 * is_set_off
         + (2 if fits or not is_word else 0)
         - 3 * bool(_MENTIONS.search(before))
-        - (0 if fits or not is_prose(place.code) else 2 if is_set_off else 5)
+        - (0 if fits or not is_prose(place.code) else 2 if is_set_off and not runs_on else 5)
         - (0 if finder.alphabet.allows(place.code) else 3)
     )
 

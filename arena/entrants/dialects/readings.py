@@ -129,6 +129,9 @@ class Reader:
         if last.guess is None and read:
             for each in dict.fromkeys([dialect, *respelt]):
                 seen = self._sightings(last.text, each, read, game.secret)
+                # What stood there in the first turn too is only a word of the prompt.
+                at_first = {(s.code, s.phrase) for s in sightings(read[0].text, self.finder(each))}
+                seen = [s for s in seen if (s.code, s.phrase) not in at_first]
                 least = ANNOUNCED if each.zero_fill and len(seen) > 1 else 0
                 if likely := [sighting for sighting in seen if sighting.likeness >= least]:
                     yield from (self._with_phrase(each, s) for s in likely[:_MOST_NEW_PHRASES])
