@@ -1,23 +1,21 @@
 """The objectives of `arena solve`. To add one, write its class and list it in `OBJECTIVES`.
 
-The flag's choices and help, and `arena.solve`, follow from that. Each imports its search only when
-it runs, since the searches load numba.
+The flag's choices and help, and `arena.solve`, follow from that. Each imports what it needs only
+when it runs, since a search loads numba, and an opponent loads all that a tournament does.
 """
 
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from arena.api.opponents import chances_of, codemaker_of, opponents, rivals_lengths
 from arena.api.question import Question
-from arena.duels.codemaker import Codemaker
 from arena.game.games import Games
 from arena.report import objectives as wording
 from arena.report.solution import progress_text, verdict
 from arena.support.cores import job_count
 from arena.support.errors import InputError
-from arena.tournament.single import the_only_bot
 
 if TYPE_CHECKING:
+    from arena.duels.codemaker import Codemaker
     from arena.solver.objectives.weighted import Found, Search
 
 # Only tiny rules let every path be tried, so this search never runs without a limit.
@@ -60,6 +58,8 @@ class LeastMean(Objective):
     def solve(self, asked: Question) -> Solved:
         if asked.maker is None:
             return _solve_alone(asked, "mean")
+        from arena.api.opponents import chances_of, codemaker_of, opponents
+
         with opponents(asked) as plan:
             codemaker = codemaker_of(asked, plan)
             assert codemaker
@@ -96,7 +96,9 @@ class BestInDuels(Objective):
         return asked.against is not None
 
     def solve(self, asked: Question) -> Solved:
+        from arena.api.opponents import chances_of, codemaker_of, opponents, rivals_lengths
         from arena.solver.objectives import duel
+        from arena.tournament.single import the_only_bot
 
         if asked.against is None:
             search = asked.start_search()
@@ -164,7 +166,7 @@ def _solve_alone(asked: Question, aim: Literal["mean", "worst"]) -> Solved:
     return Solved(found.tree, found.proven, words, figures, found.interrupted)
 
 
-def _shortest_path(asked: Question, codemaker: Codemaker) -> tuple["Search", "Found"]:
+def _shortest_path(asked: Question, codemaker: "Codemaker") -> tuple["Search", "Found"]:
     from arena.solver.objectives.shortest_path import shortest_path
 
     if asked.game.history or asked.depth or asked.resume:

@@ -4,7 +4,7 @@ import json as json_module
 import re
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -12,7 +12,6 @@ from arena.api.objectives import OBJECTIVES
 from arena.api.question import Question
 from arena.api.solving import search, starting_position
 from arena.cli import options
-from arena.cli.trees import After, FormatOption
 from arena.game import irving
 from arena.game.tree_formats import format_of
 from arena.game.turns import history_text
@@ -24,6 +23,14 @@ from arena.support.defaults import SOLVE_MEMORY_MB
 from arena.support.errors import InputError
 from arena.tournament.project import find_project
 
+After = Annotated[
+    list[str] | None,
+    Option("--after", metavar="TURN", help="Start after this turn, such as 1234=0,1. Repeatable."),
+]
+FormatOption = Annotated[
+    Literal["tree", "irving", "json", "dot"] | None,
+    Option("--format", case_sensitive=False, help="Default: as --out ends; any other is tree."),
+]
 ObjectiveName = StrEnum("ObjectiveName", list(OBJECTIVES))  # type: ignore[misc]
 _OBJECTIVES_HELP = "; ".join(f"{name}: {each.summary}" for name, each in OBJECTIVES.items()) + "."
 

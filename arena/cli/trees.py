@@ -2,7 +2,7 @@
 
 import json as json_module
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -10,6 +10,7 @@ from arena.analysis.trees import tree_of_match
 from arena.api.runs import load
 from arena.api.solving import starting_position
 from arena.cli import options
+from arena.cli.solving import After, FormatOption
 from arena.game.tree_formats import tree_text, write_tree
 from arena.game.trees import TreeError, read_tree
 from arena.game.turns import history_text
@@ -18,15 +19,6 @@ from arena.report.solution import print_figures
 from arena.support.errors import InputError
 from arena.support.names import choose
 from arena.tournament.project import default_variants
-
-After = Annotated[
-    list[str] | None,
-    Option("--after", metavar="TURN", help="Start after this turn, such as 1234=0,1. Repeatable."),
-]
-FormatOption = Annotated[
-    Literal["tree", "irving", "json", "dot"] | None,
-    Option("--format", case_sensitive=False, help="Default: as --out ends; any other is tree."),
-]
 
 
 def verify(
