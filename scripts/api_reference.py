@@ -67,7 +67,9 @@ class Definition:
 
 @cache
 def source_of(module: str) -> tuple[ast.Module, list[str]]:
-    text = inspect.getsource(import_module(module))
+    path = Path(inspect.getfile(import_module(module)))
+    stub = path.with_suffix(".pyi")  # the package's own names are listed there
+    text = (stub if stub.exists() else path).read_text("utf-8")
     return ast.parse(text), text.splitlines()
 
 
@@ -88,10 +90,11 @@ def find(name: str, module: str) -> Definition | None:
         if name_of(statement) == name:
             return Definition(name, module, statement)
     for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("arena."):
-            for alias in node.names:
+        if isinstance(node, ast.ImportFrom) and node.module:
+            home = f"{module}.{node.module}" if node.level else node.module
+            for alias in node.names if home.startswith("arena.") else ():
                 if (alias.asname or alias.name) == name:
-                    return find(alias.name, node.module)
+                    return find(alias.name, home)
     return None
 
 
