@@ -160,6 +160,10 @@ def test_a_crash_is_not_taken_for_another_fault():
     assert "ZeroDivisionError" in outcome(row_of(script(PLAIN, before="print(123, 321); 1 / 0")))
 
 
+def test_a_crash_on_the_first_answer_is_named():
+    assert "status 7" in outcome(row_of(bots.shell("dies", "echo 123; read x; exit 7"), sample=1))
+
+
 def test_a_trial_that_runs_out_of_time_says_so():
     script("answer = two(input(f'Try {guess}: ')); import time; time.sleep(600)")
     assert outcome(as_program(move_time=1.5, sample=1)).startswith("A trial game ran out of time")

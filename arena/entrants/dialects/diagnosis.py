@@ -66,6 +66,8 @@ def no_dialect(search: Search) -> str:
     """Return why no trial game was solved, or nothing if the program's own failure says it best."""
     if out_of_time := _out_of_time(search):
         return out_of_time
+    if search.launcher.ending_in(Outcome.MEMORY):
+        return ""
     look = search.greeter.listen(())
     if not look.waits:
         return _never_asks(search, look)
@@ -91,8 +93,9 @@ def no_dialect(search: Search) -> str:
     keys = first.dialect.keys() | {
         "reply": "{bulls} {cows}" if rules.rule.gives_pairs else "{answer}"
     }
+    ending = "".join(game.message for game in search.launcher.games(first.dialect)[:1])
     return (
-        f"It guessed {quoted(openings[0].code)} and waited for the answer. {_NO_DIALECT} Check "
+        f"It guessed {quoted(openings[0].code)}, and was answered. {ending} {_NO_DIALECT} Check "
         f"that it is written for these rules, and give the form of its answers "
         f"{_to_paste(bot, keys)}"
     )

@@ -143,7 +143,7 @@ class Reader:
         own_phrase = replace(dialect, guess_in=(dialect.guess_in or ())[:1])
         if any(turn.guess in self.codes_in_phrases(turn.text, own_phrase) for turn in later):
             return True
-        announced = (each.code for each in self.openings(first.text) if each.likeness >= ANNOUNCED)
+        announced = [each.code for each in self.openings(first.text) if each.likeness >= ANNOUNCED]
         return first.guess in announced
 
     def shows_several(self, dialect: Dialect, game: Launch) -> bool:
