@@ -25,7 +25,7 @@ from arena.game.games import NOT_PLAYED, Games, Outcome
 from arena.game.rules import Rules
 from arena.support.text import count
 
-# Besides every position, the audit plays whole games for this share of the trial's time.
+# Besides every position, the audit plays whole games for this share of the trial's CPU time.
 _SHARE_FOR_GAMES = 0.1
 _LEAST_SECONDS_FOR_GAMES = 0.1
 _LEAST_SECONDS_IN_OWN_FOLDERS = 2
@@ -223,7 +223,7 @@ class Match:
         audit, way = self._match_runner.audit, self._way
         seeds = self._seeds_of(0 if same_seed else 1)
         observed, spread = self._match_runner.observed, spread_games(self._rules, games)
-        seconds = max(trial.seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
+        seconds = max(trial.cpu_seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
         # A function that counts its moves, or times its game, is right only in a whole game. So
         # where an order ends with the opening, it goes on from there with some whole games.
         audits = [

@@ -64,9 +64,9 @@ def play(
                 return
             seconds = watchdog.seconds
             if start_seconds is None and seconds:
-                # Another task would have to replay the first move, unless the bot is a function,
-                # which is asked only for new positions.
-                repeated = method is Method.REPLAY or task.spent_seconds
+                # Another task would repeat the first move, in play or in its audit. A bundled
+                # function is asked only for new positions.
+                repeated = method is Method.REPLAY or task.spent_seconds or not task.bot.is_trusted
                 start_seconds = seconds if repeated and method < Method.FRESH else 0
             if seconds > checked_in + _CHECK_IN_SECONDS:
                 left = seconds * (kept.sum() - walk.finished) / max(walk.finished, 1)
