@@ -24,6 +24,7 @@ from arena.game.rules import Rules
 
 _LEAST_GAMES_AGAIN = 64
 _SECRETS_PER_GAME_AGAIN = 32
+_LEAST_SEEDS = 8
 _GOLDEN_RATIO = 0.6180339887
 _ENDS_ON_A_GUESS = (Outcome.SOLVED, Outcome.MOVE_LIMIT)
 
@@ -60,14 +61,16 @@ def _places_in_group(groups: np.ndarray) -> np.ndarray:
 
 def first_difference(agent: Agent, method: Method, rules: Rules, games: Games, audit: Audit) -> str:
     """Say where the bot first plays otherwise than in `games`, or return "" if it never does."""
-    tree = _Tree(rules, games, method)
+    tree, positions = _Tree(rules, games, method), list(audit.positions)
+    if audit.varies_seed:  # a small tree is asked again, since two seeds may well play alike
+        positions *= math.ceil(_LEAST_SEEDS / len(positions))
     last_moves = [Batch(tree.last_depth(secret), [secret]) for secret in audit.secrets]
-    branches = iter(tree.branch_points([*audit.positions, *last_moves]))
+    branches = iter(tree.branch_points([*positions, *last_moves]))
     try:
-        for number, batch in enumerate(audit.positions):
+        for number, batch in enumerate(positions):
             revisited = next(branches)
             if audit.varies_seed:
-                agent.reseed(Seeds(derived_seed("audit", batch.secrets), number))
+                agent.reseed(Seeds(derived_seed("audit", batch.secrets, number), number))
             for part in _in_parts(batch, agent):
                 if difference := tree.ask(agent, part, revisited):
                     return difference

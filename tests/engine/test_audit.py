@@ -111,10 +111,7 @@ def test_state_from_the_opening_is_found_in_games_that_went_to_another_core():
 
 
 @pytest.mark.slow
-def test_a_program_that_its_seed_seldom_changes_is_random():
-    text = """
-    [ $((ARENA_SEED % 4)) = 0 ] && echo 9 && read answer
-    for guess in 1 2 3 4 5 6 7 8 9; do echo $guess; read answer; done
-    """
-    [row] = arena.run(strategies=bots.shell("bot", text), variants="1x9", seed=1, trials=1).rows
+def test_a_program_is_random_even_if_its_first_two_seeds_play_alike():
+    text = "for guess in $((ARENA_SEED % 3 + 1)) 1 2 3; do echo $guess; read answer; done"
+    [row] = arena.run(strategies=bots.shell("bot", text), variants="1x3", trials=1).rows
     assert row.random
