@@ -6,6 +6,7 @@ that its code mentions, and its tools.
 """
 
 import contextlib
+import functools
 import hashlib
 import importlib.util
 import itertools
@@ -169,6 +170,7 @@ class Surroundings:
         return Path(os.path.normpath(Path(self.bot.folder or Path.cwd(), expanded)))
 
 
+@functools.cache
 def arena_digest() -> str:
     """Return a digest of Arena's own code, since all commits between releases share a version."""
     package = Path(__file__).parents[1]
