@@ -78,7 +78,7 @@ def current_results(request: Request, jobs: int | None) -> tuple[Results, str, s
             )
         print(printable(f"From {folder}"), file=sys.stderr)
         return run, str(keys[0]), str(keys[1])
-    request = _with_the_runs_settings(request, run)
+    request = replace(_with_the_runs_settings(request, run), hidden=(folder,))
     pairs = list(zip(keys, request.strategies, strict=True))
     if not any(bot.student for bot in bots):
         specs = tuple(run.record.bots[key].source[0] if key else spec for key, spec in pairs)

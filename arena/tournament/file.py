@@ -104,15 +104,17 @@ def _with_windows_paths(text: str) -> str:
     return _STRING.sub(mend, text)
 
 
+# What a line that TOML rejects may hold, and the remedy for it.
+_REMEDIES = {
+    r"[=\[,]\s*0\d": " Put quotes round a code that starts with 0.",
+    r"\\": " Put text that holds a backslash in 'single quotes'.",
+    "[“”‘’]": ' Use plain "quotes", not curly ones.',
+    "\xa0": " It has a no-break space, as from a web page: type the line again.",
+    r"(?i)=\s*(true|false)": " Write true and false in lower case.",
+}
+
+
 def _advice(text: str, error: Exception) -> str:
     number = re.search(r"line (\d+)", str(error))
     line = text.split("\n")[int(number[1]) - 1] if number else ""
-    if re.search(r"[=\[,]\s*0\d", line):
-        return " Put quotes round a code that starts with 0."
-    if "\\" in line:
-        return " Put text that holds a backslash in 'single quotes'."
-    if re.search("[“”‘’]", line):
-        return ' Use plain "quotes", not curly ones.'
-    return (
-        " Write true and false in lower case." if re.search(r"(?i)=\s*(true|false)", line) else ""
-    )
+    return next((remedy for sign, remedy in _REMEDIES.items() if re.search(sign, line)), "")

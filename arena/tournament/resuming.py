@@ -33,6 +33,7 @@ def added_to(earlier: Request, request: Request) -> Request:
         flags={**old.flags, **new.flags},
         sandbox=old.sandbox if new.sandbox is None else new.sandbox,
         sample_secret=new.sample_secret,
+        hidden=new.hidden,
     )
 
 

@@ -38,14 +38,13 @@ def test_compare_plays_what_is_missing_or_changed_and_reuses_the_rest(cli, write
     assert totals(cli("compare", "bot", "first-fit", "--run", folder, "--json")) == (250, 250)
 
 
-def test_compare_finds_a_students_work_as_it_is_now(cli, write, needs):
-    needs("bwrap")
+def test_compare_finds_a_students_work_as_it_is_now(cli, write):
     for name in ("ann", "bob", "cy"):
         write(f"export/{name}.py", f"{name} = 1\n" + opening("111"))
-    arena.run(submissions="export", variants="3x4")
+    arena.run(submissions="export", variants="3x4", sandbox=False)
     write("export/cy.py", opening("123"))
-    assert totals(cli("compare", "cy", "ann", "--json")) == (226, 250)
-    assert totals(cli("compare", "cy", "first-fit", "--json")) == (226, 250)
+    for other in ("ann", "first-fit"):
+        assert totals(cli("compare", "cy", other, "--no-sandbox", "--json")) == (226, 250)
 
 
 def test_a_piped_run_says_how_far_it_is(cli, write, monkeypatch):

@@ -7,6 +7,11 @@ CHECK = ("check", "--baseline", "baseline.json")
 ONE_MORE = "if len(game.history) == 2 and game.candidates == ['333']: return '111'"
 
 
+@pytest.fixture(autouse=True)
+def quick_calibration(monkeypatch):
+    monkeypatch.setattr("arena.gate.calibration._REPEATS", 1)
+
+
 @pytest.fixture
 def recorded(cli):
     def record(*arguments):

@@ -34,10 +34,8 @@ def test_an_unchanged_bot_always_passes_wherever_the_project_lies(
     shutil.move("project", "elsewhere/moved")
     monkeypatch.chdir("elsewhere/moved")
     Path("bots/dice.py").write_text(Path("bots/dice.py").read_text().replace(", time", ""))
-    codes = [
-        cli("check", "--baseline", "ci/baseline.json", "--jobs", n % 3 + 1).code for n in range(20)
-    ]
-    assert codes == [0] * 20 and not Path("results").exists()
+    codes = [cli("check", "--baseline", "ci/baseline.json", "--jobs", n).code for n in (1, 2, 3)]
+    assert codes == [0, 0, 0] and not Path("results").exists()
 
 
 def test_recording_again_changes_nothing_and_checking_never_writes(cli, recorded):

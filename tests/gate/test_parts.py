@@ -131,6 +131,7 @@ def test_a_project_states_its_defaults_once(cli, write, monkeypatch):
         ('[tool.arena]\nvariant = "moo"', '[tool.arena] has no key "variant"'),
         ("[tool.arena]\nvariants = 4", "variants should be a list"),
         ("[tool.arena", "not valid TOML"),
+        ("[tool.arena]\nvariants =\xa0[]", "no-break space"),
     ],
 )
 def test_a_wrong_default_names_its_file(cli, write, table, message):

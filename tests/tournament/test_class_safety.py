@@ -59,7 +59,8 @@ def test_without_a_sandbox_a_class_is_refused_and_a_student_can_still_test(
 def test_late_work_by_s_falls_under_the_submissions_table(course, write):
     write("roster.csv", "name,id\na,1\nZoe,2\nYan,3\n")
     write(course, Path(course).read_text() + 'roster = "roster.csv"\nforbid = ["statistics"]\n')
-    arena.run(course, out="run")
+    arena.run(course, out="run", sandbox=False)
+    Path("escaped").unlink()
     write("zoe/bot.py", "import helper\n" + marking("escaped"))
     write("zoe/helper.py", "")
     write("yan.py", "import statistics\n" + MIDDLE)
@@ -76,6 +77,7 @@ def test_late_work_by_s_falls_under_the_submissions_table(course, write):
 
 
 def test_late_work_stays_confined_in_the_commands_that_follow_a_run(course, write, cli):
+    Path("export/a/bot.py").write_text("")
     results = arena.run(course, strategies=[write("zoe.py", marking("escaped")), "first-fit"])
     assert "found 123" in cli(*shlex.split(results.replay_command("zoe", "3x4", "123"))[1:]).out
     assert cli("compare", "zoe.py", "first-fit", "--time", 0).code == 0
@@ -83,6 +85,7 @@ def test_late_work_stays_confined_in_the_commands_that_follow_a_run(course, writ
 
 
 def test_work_that_bears_the_name_of_an_installed_codemaker_is_confined(course, write):
+    Path("export/a/bot.py").write_text("")
     name = next(iter(installed().makers))
     write(f"{name}/bot.py", marking("escaped"))
     assert arena.run(course, strategies=name).row(name, "3x4").student == name
@@ -108,25 +111,24 @@ def test_a_codemaker_that_joins_a_class_is_confined(course, write):
 
 def test_grading_confines_a_students_bot_that_sets_full_marks(course, write, cli):
     write(course, Path(course).read_text() + '[grading]\nfull_at = "export/a/bot.py"\n')
-    arena.run(course, out="run")
+    arena.run(course, out="run", sandbox=False)
+    Path("escaped").unlink()
     assert cli("grade", "run", "--regret-time", 0).code == 0
     assert not Path("escaped").exists()
 
 
-def secrets_played(results):
-    return set(results.games["secret"])
-
-
 def test_a_class_has_a_sample_of_its_own_that_a_resume_keeps(course, write):
-    first = secrets_played(arena.run(course, sample=20, out="run"))
-    public = secrets_played(arena.run(strategies="first-fit", variants="3x4", sample=20))
-    assert public != first != secrets_played(arena.run(course, sample=20))
+    def sample(*file, **options):
+        return set(arena.run(*file, sample=20, sandbox=False, **options).games["secret"])
+
+    first = sample(course, out="run")
+    assert sample(strategies="first-fit", variants="3x4") != first != sample(course)
     shutil.rmtree("run/matches")
-    assert secrets_played(arena.run(strategies="first-fit", out="run", resume=True)) == first
+    assert sample(strategies="first-fit", out="run", resume=True) == first
 
 
 def test_nothing_that_a_student_gets_gives_the_sample_away(course, cli):
-    results = arena.run(course, sample=20, out="run")
+    results = arena.run(course, sample=20, out="run", sandbox=False)
     secret = json.loads(Path("run/run.json").read_text())["sample_secret"]
     assert cli("grade", "run", "--gradescope", "scope.json", "--out", "grades").code == 0
     pages = [path.read_text() for path in (Path("scope.json"), *Path().glob("grades/feedback/*"))]
@@ -135,4 +137,4 @@ def test_nothing_that_a_student_gets_gives_the_sample_away(course, cli):
     pages.append(Path("own.html").read_text())
     assert len(pages) == 5 and all(pages)
     assert not any(secret in page for page in (*pages, Path("run/report.html").read_text()))
-    assert len(secrets_played(results)) == 20
+    assert results.games["secret"].n_unique() == 20

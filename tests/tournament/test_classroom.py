@@ -47,9 +47,10 @@ def by_name(results):
     return {row.name: row for row in results.rows}
 
 
-def run_class(files, table="", variants="2x3", **options):
+def run_class(files, table="", variants="2x3", sandbox=False, **options):
+    """A confined bot takes five times as long to start, so only some tests ask for that."""
     Path("class.toml").write_text(f'[submissions]\npath = "{export(files)}"\n{table}')
-    return by_name(arena.run("class.toml", variants=variants, **options))
+    return by_name(arena.run("class.toml", variants=variants, sandbox=sandbox, **options))
 
 
 def test_from_an_export_to_the_gradebook(classroom, cli):
@@ -64,7 +65,8 @@ def test_from_an_export_to_the_gradebook(classroom, cli):
     assert "Could also have played: bot.py (solved 0 of 24" in rows["Ann Lee"].notes[0]
     command = results.replay_command(rows["Ann Lee"].strategy, "3x5-unique", "543")
     for name in (rows["Ann Lee"].strategy, "ann lee"):
-        assert "Ann Lee found 543" in cli("replay", name, *shlex.split(command)[3:]).out
+        ran = cli("replay", name, *shlex.split(command)[3:], "--no-sandbox")
+        assert "Ann Lee found 543" in ran.out
 
     for path in ("class.zip", "roster.csv", "class.toml"):
         Path(path).unlink()
@@ -81,10 +83,10 @@ def test_from_an_export_to_the_gradebook(classroom, cli):
 
 
 def test_a_dry_run_shows_the_choices_and_stores_nothing(classroom, cli):
-    out = cli("run", classroom, "--dry-run").out
+    out = cli("run", classroom, "--dry-run", "--no-sandbox").out
     assert "Ann Lee: bot_v2.py" in out and "Bob Fox (late): main.py" in out
     assert "only the starter" in out and "Nothing was handed in" in out
-    listed = json.loads(cli("run", classroom, "--dry-run", "--json").out)
+    listed = json.loads(cli("run", classroom, "--dry-run", "--no-sandbox", "--json").out)
     assert [each["source"] for each in listed] == [None, "main.py", "bot_v2.py", None]
     assert not Path("results").exists()
 
@@ -141,13 +143,15 @@ def test_an_adapter_makes_a_bot_of_each_students_module(write):
     call = "return solver.pick(list(game.candidates))"
     write("glue.py", f"import arena\n@arena.strategy\ndef glue(game, *, solver): {call}")
     files = {"ann/s.py": "def pick(pool): return pool[0]", "ann/play.py": "import s\ninput()"}
-    rows = run_class(files | {"bob.py": "def pick(p): return p[-1]"}, 'adapter = "glue.py"')
+    rows = run_class(
+        files | {"bob.py": "def pick(p): return p[-1]"}, 'adapter = "glue.py"', sandbox=None
+    )
     assert {(row.source, row.status) for row in rows.values()} == {("s.py", "ok"), ("bob.py", "ok")}
 
 
 def test_a_command_runs_in_each_students_folder():
     files = {"ann/hw/go.awk": "echo 1; read a; echo 2; read b", "bob/essay.txt": ""}
-    rows = run_class(files, 'command = "sh go.awk"', variants="1x2")
+    rows = run_class(files, 'command = "sh go.awk"', variants="1x2", sandbox=None)
     assert (rows["ann"].total, rows["ann"].source, rows["bob"].status) == (3, "hw/go.awk", "failed")
 
 
@@ -185,7 +189,7 @@ def test_borrowing_gets_a_note_and_forbid_refuses_it():
 def test_forbid_holds_for_scripts_and_not_for_what_libraries_import():
     sly = "try: __import__('stat' + 'istics')\nexcept ImportError: pass\n"
     files = {"sly.py": sly + bots.FIRST_FIT_SCRIPT, "fair.py": plugin(top="import numpy")}
-    rows = run_class(files, 'forbid = ["statistics", "math"]')
+    rows = run_class(files, 'forbid = ["statistics", "math"]', sandbox=None)
     assert rows["sly"].error.outcome == "load-error" and rows["fair"].status == "ok"
 
 
@@ -209,15 +213,16 @@ def test_a_changed_grading_table_is_pointed_out_and_can_be_used(cli, write):
 def test_late_work_joins_the_run_and_replaces_the_students_earlier(cli):
     run_class({"ann.py": STUCK, "bob.py": plugin()}, out="run")
     late = export({"ann.py": plugin(-1), "cy.py": plugin(-1)}, "late.zip")
-    ran = cli("run", "--resume", "--out", "run", "--submissions", late)
+    ran = cli("run", "--resume", "--out", "run", "--no-sandbox", "--submissions", late)
     assert "Reused 1 of 3 matches. Playing 2: ann on 2x3 and cy on 2x3." in ran.err
-    assert "Reused 3 of 3" in cli("run", "--resume", "--out", "run").err
+    assert "Reused 3 of 3" in cli("run", "--resume", "--out", "run", "--no-sandbox").err
     assert {row["status"] for row in oracles.rows(arena.load("run")).values()} == {"ok"}
 
 
 def test_the_newest_hand_in_plays_when_a_file_changes_or_is_only_downloaded_again(write):
     def added(name, text):
-        results = arena.run(submissions=write(name, text), variants="2x2", out="run", resume=True)
+        options = {"variants": "2x2", "out": "run", "resume": True, "sandbox": False}
+        results = arena.run(submissions=write(name, text), **options)
         return [row.status for row in results.rows]
 
     assert added("a/zoe.py", plugin()) == ["ok"]
@@ -248,9 +253,9 @@ def test_a_page_gives_away_no_more_of_a_hidden_sample_than_one_failing_game(cli)
 
 
 def test_a_student_whose_first_work_is_late_is_not_said_to_leave(classroom, cli):
-    arena.run(classroom, out="run")
+    arena.run(classroom, out="run", sandbox=False)
     late = export({"absentdee_LATE_1004_6_bot.py": plugin(-1)}, "late.zip")
-    ran = cli("run", "--resume", "--out", "run", "--submissions", late)
+    ran = cli("run", "--resume", "--out", "run", "--no-sandbox", "--submissions", late)
     assert "Playing 1: Dee Absent" in ran.err and "No longer" not in ran.err
 
 

@@ -6,6 +6,8 @@ import psutil
 import pytest
 
 import arena
+from arena.tournament.request import Request
+from arena.tournament.resuming import added_to
 from tests import bots
 from tests.waiting import until
 
@@ -97,6 +99,10 @@ def test_a_table_keeps_its_parameters_though_a_file_has_its_name(write):
     write("t.toml", '[bots.mine]\nuse = "strategies/mine.py"\nparams = { opening = "123" }')
     first = arena.run("t.toml", strategies="mine", variants="3x4", out="run")
     assert first.rows[0].total == arena.run(out="run", resume=True).rows[0].total == 226
+
+
+def test_a_resume_hides_the_folders_that_its_caller_names():
+    assert added_to(Request(), Request(hidden=(Path("data"),))).hidden == (Path("data"),)
 
 
 def test_a_match_is_kept_by_its_content_and_not_its_names(cli, write):
