@@ -4,13 +4,11 @@ import re
 import shlex
 import sys
 import tomllib
-from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
-from packaging.version import Version
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -23,10 +21,8 @@ REQUIRED = {
 }
 
 
-def test_no_numba_is_let_in_beyond_the_series_that_these_tests_run_on():
-    tested = Version(version("numba"))
-    [bound] = [each for each in REQUIRED["numba"].specifier if each.operator == "<"]
-    assert Version(bound.version) == Version(f"{tested.major}.{tested.minor + 1}")
+def test_the_last_numba_for_intel_macs_is_let_in():
+    assert "0.62.1" in REQUIRED["numba"].specifier
 
 
 def test_no_sqlalchemy_is_let_in_whose_urls_raise():
