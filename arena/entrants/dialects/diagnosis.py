@@ -138,7 +138,9 @@ def _other_rules(search: Search, prompt: str) -> str:
     """Return the message for a program whose guesses belong to other rules, or nothing."""
     rules = search.launcher.rules
     remedy = _GIVE_ITS_WORDS if rules.word_list else _NAME_ITS_RULES
-    illegal = search.launcher.ending_in(Outcome.ILLEGAL)
+    # After any other greeting than the likeliest, a program may be too confused to tell by.
+    greeting = search.attempts[0].dialect.greeting if search.attempts else None
+    illegal = [e for e in search.launcher.ending_in(Outcome.ILLEGAL) if e[0].greeting == greeting]
     if plain := [game for dialect, game in illegal if not (dialect.symbols or dialect.zero_fill)]:
         return f"{plain[0].message} {remedy}"
     if any(
