@@ -58,6 +58,13 @@ def test_each_tree_of_the_results_verifies_at_the_total_in_the_manual(cli, path)
     assert path.stem != "super-mastermind" or verified["total"] < 179000
 
 
+@pytest.mark.slow
+def test_the_consistent_tree_has_the_total_that_playonline_reports(cli, write):
+    write("r.toml", '[rules.r]\nbase = "super-mastermind"\nconsistent_only = true')
+    verified = cli("verify", ROOT / "results/consistent-5x8.tree", "-v", "r.toml:r", "--json")
+    assert json.loads(verified.out)["total"] == 179929
+
+
 def test_books_match_by_rules_and_not_by_name():
     assert optimal_mean(arena.Rules(symbols="RGBYOP", repeats=True)) == 5625 / 1296
     assert optimal_mean(arena.Rules(symbols="123456", repeats=True, consistent_only=True)) is None
