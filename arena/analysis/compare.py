@@ -24,7 +24,7 @@ _UNSOLVED = 2**31  # stands for the moves of an unsolved game, which so loses to
 
 @dataclass(frozen=True)
 class Difference:
-    """The moves for one secret: a mean over the trials, or None if any left it unsolved."""
+    """The moves for one secret: a mean over whole trials, or None if any left it unsolved."""
 
     secret: str
     a: float | None
@@ -102,12 +102,12 @@ def compare_strategies(
     found = [
         _comparison(results, rows[a, name], rows[b, name], seconds, jobs)
         for name in results.record.variants
-        if name in chosen and rows[a, name].games and rows[b, name].games
+        if name in chosen and rows[a, name].finished and rows[b, name].finished
     ]
     if not found:
         raise InputError(
             f"{a} and {b} have no games to compare: "
-            f"one or both did not support {', '.join(chosen)}."
+            f"one or both did not support {', '.join(chosen)}, or finished no game."
         )
     return found
 
@@ -128,7 +128,7 @@ def _comparison(results: Results, a: Row, b: Row, seconds: float, jobs: int) -> 
     counts = move_counts(results, variant, names)
     trees = [results.trial(row.strategy, variant) for row in (a, b)]
     positions, proven = _own_losses(results, (a, b), trees, seconds, jobs)
-    a_better, b_better = _widest_leads(counts, a.strategy, b.strategy)
+    a_better, b_better = _widest_leads(mean_moves(results, a), mean_moves(results, b))
     return Comparison(
         variant,
         *_differences(a, b),
@@ -176,9 +176,8 @@ def _played_alike(rules: Rules, a: Games, b: Games) -> set[tuple[Turn, ...]]:
     return alike
 
 
-def _widest_leads(counts: pl.DataFrame, a: str, b: str) -> tuple[list[Difference], ...]:
+def _widest_leads(means_a: pl.DataFrame, means_b: pl.DataFrame) -> tuple[list[Difference], ...]:
     """Return the secrets on which A leads most, and those on which B does."""
-    means_a, means_b = mean_moves(counts, a), mean_moves(counts, b)
     both = means_a.join(means_b, on="secret", suffix="_b", maintain_order="left")
     lead = pl.col("moves_b").fill_null(_UNSOLVED) - pl.col("moves").fill_null(_UNSOLVED)
     widest = (
@@ -237,4 +236,4 @@ def _obstacle(old: Results, new: Results, was: Row, now: Row) -> str:
         return "samples differ"
     if was.status != now.status:
         return f"{was.status}, now {now.status}"
-    return "failed in both" if now.status == "failed" else ""
+    return f"{now.status} in both" if now.status in ("failed", "unfinished") else ""

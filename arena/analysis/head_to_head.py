@@ -1,10 +1,10 @@
-"""Who beats whom, counted exactly over the stored games.
+"""Who beats whom, counted over the stored games.
 
 In a race both strategies attack the same secret; in a duel each attacks a secret of its own, drawn
 at random. Fewer moves wins. On a secret, each game of one strategy meets each game of the other.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +12,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float64]
-
-_LARGE_FIELD = 64
 
 
 @dataclass(frozen=True)
@@ -64,19 +62,11 @@ def race(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
     for _, ending in sorted(games.drop_nulls().partition_by("moves", as_dict=True).items()):
         finishing = by_secret(ending)
         playing -= finishing
-        wins += _over_secrets(finishing * weight, playing * weight)
-    return Contest(wins / np.maximum(_over_secrets(played * weight, played * weight), 1))
-
-
-def _over_secrets(rows: Matrix, columns: Matrix) -> Matrix:
-    """Return `rows @ columns.T`. That starts threads, which only pay for many strategies."""
-    product: Matrix = np.einsum("as,bs->ab", rows, columns, optimize=len(rows) > _LARGE_FIELD)
-    return product
+        wins += (finishing * weight) @ (playing * weight).T
+    shared_secrets = (played * weight) @ (played * weight).T
+    return Contest(wins / np.maximum(shared_secrets, 1))
 
 
 def duel(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
     """Set each game against each game of the other, which is a race with only one secret."""
     return race(counts.with_columns(secret=pl.lit("")), strategies)
-
-
-CONTESTS: dict[str, Callable[[pl.DataFrame, Sequence[str]], Contest]] = {"race": race, "duel": duel}

@@ -50,7 +50,7 @@ def _sources(board: Leaderboard) -> str:
 
 def _elo(board: Leaderboard) -> str:
     meaning = "Ranks go by the mean. Elo rates who finishes first in races, not by how many moves"
-    rated = board.ratings["race"]
+    rated = board.ratings
     for above, below in itertools.combinations(board.ranked, 2):
         if above.rank != below.rank and round(rated[above.strategy]) < round(rated[below.strategy]):
             return f"{meaning}: so {board.name(below)} rates above {board.name(above)}."

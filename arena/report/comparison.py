@@ -22,11 +22,11 @@ def print_comparisons(results: Results, comparisons: list[Comparison]) -> None:
                 "strategy": [a.name, b.name, "difference"],
                 "mean": [wording.mean(a), wording.mean(b), _signed(comparison.mean_diff)],
                 "95%": [wording.interval(a), wording.interval(b), ""],
-                "worst": [wording.worst(a), wording.worst(b), _signed(comparison.worst_diff)],
+                "worst": [wording.worst(a), wording.worst(b), _worst(comparison.worst_diff, a, b)],
                 "note": [wording.standing(a), wording.standing(b), ""],
             }
         )
-        if "failed" in (a.status, b.status):
+        if {a.status, b.status} != {"ok"}:
             say("A mean or a worst case counts only the solved games.", style="dim")
         say()
         for name, odds in (("race", comparison.race), ("duel", comparison.duel)):
@@ -34,6 +34,8 @@ def print_comparisons(results: Results, comparisons: list[Comparison]) -> None:
                 f"In a {name}, {a.name} wins {odds.win:.2%}, draws {odds.draw:.2%} "
                 f"and loses {odds.loss:.2%}."
             )
+        if a.random or b.random:
+            say(wording.RANDOM_ODDS, style="dim")
         for row, secrets in ((a, comparison.a_better), (b, comparison.b_better)):
             if secrets:
                 say(f"{row.name} gains most on {', '.join(map(_difference, secrets))}.")
@@ -48,8 +50,9 @@ def _print_positions(comparison: Comparison) -> None:
         own = [[loss for loss in positions if loss.strategy == row.strategy] for row in (a, b)]
         lost_a, lost_b = (sum(loss.lost for loss in losses) for losses in own)
         at_least = "" if comparison.proven else "at least "
+        trial = " in the first trial" if a.random or b.random else ""
         say(
-            f"Against perfect play, and leaving out what both lose alike, {a.name} loses "
+            f"Against perfect play{trial}, and leaving out what both lose alike, {a.name} loses "
             f"{at_least}{count(lost_a, 'move')} and {b.name} {at_least}{lost_b:,}. Most of all:"
         )
         shown = [losses[:_POSITIONS_SHOWN] for losses in own]
@@ -75,6 +78,11 @@ def _signed(difference: float | None) -> str:
     if isinstance(difference, int):
         return f"{difference:+}" if difference else "0"
     return f"{difference:+.4f}"
+
+
+def _worst(difference: int | None, *rows: Row | None) -> str:
+    """Return a difference of worst cases, unless luck may have made it."""
+    return "" if any(row and row.random for row in rows) else _signed(difference)
 
 
 def _difference(each: Difference) -> str:
@@ -105,7 +113,7 @@ def print_changes(old: Results, new: Results, changes: list[Change]) -> None:
                 "old mean": [_mean(change.old) for change in some],
                 "new mean": [_mean(change.new) for change in some],
                 "change": [_signed(change.mean_diff) for change in some],
-                "worst": [_signed(change.worst_diff) for change in some],
+                "worst": [_worst(change.worst_diff, change.old, change.new) for change in some],
                 "note": [_note(change) for change in some],
             }
         )

@@ -6,8 +6,8 @@ which are deflated and written in base 64:
 
     words     JSON: the secrets, the guesses and answers that the trees refer to, and the outcomes
     numbers   for each strategy, a node's parent less the last node's, its guess, its answer and the
-              candidates left; a game's last node plus one, and its outcome; and for each position,
-              plus one, the three figures of `analysis/losses.py`
+              candidates left; a game's last node plus one, its outcome and its illegal guesses; and
+              for each position, plus one, the three figures of `analysis/losses.py`
 
 The numbers have 32 bits. All their first bytes come first, and so on, which deflates far better.
 """
@@ -26,7 +26,7 @@ from arena.analysis.trees import why_no_tree
 from arena.game.builtin_rules import PegRule
 from arena.game.codes import CodeList
 from arena.game.feedback import answer_text
-from arena.game.games import Games, Outcome, Rows
+from arena.game.games import Games, Outcome
 from arena.game.turn_tree import ROOT, TurnTree, turn_tree
 from arena.game.turns import answer_spellings
 from arena.report.leaderboard import Leaderboard
@@ -92,8 +92,8 @@ def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:
     trees = [each.tree for each in held.values()]
     better = [each.losses.best for each in held.values() if each.losses]
     guesses = np.concatenate([*(tree.guesses for tree in trees), *better])
-    guesses = _distinct(guesses[guesses != UNKNOWN])
-    keys = _distinct(np.concatenate([tree.keys for tree in trees]))
+    guesses = np.unique(guesses[guesses != UNKNOWN])
+    keys = np.unique(np.concatenate([tree.keys for tree in trees]))
     columns = []
     for games, tree, losses in held.values():
         excess, own, best = losses[:3] if losses else np.full((3, len(tree.parents) + 1), UNKNOWN)
@@ -104,6 +104,7 @@ def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:
             tree.left,
             tree.last + 1,
             games.outcomes,
+            games.wasted,
             excess + 1,
             own + 1,
             guesses.searchsorted(best, side="right"),
@@ -132,11 +133,6 @@ def pack(board: Leaderboard, held: dict[str, Held]) -> dict[str, Any] | None:
         "words": _deflated(json.dumps(words, ensure_ascii=False).encode()),
         "numbers": _deflated(numbers.tobytes()),
     }
-
-
-def _distinct(numbers: Rows) -> Rows:
-    """Return the distinct values among small numbers, far sooner than np.unique does."""
-    return np.flatnonzero(np.bincount(numbers))
 
 
 def _deflated(data: bytes) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from arena.analysis.anonymous import is_anonymous
-from arena.analysis.head_to_head import CONTESTS, Contest
+from arena.analysis.head_to_head import Contest, race
 from arena.analysis.ratings import ratings
 from arena.analysis.scores import move_counts
 from arena.duels.standings import Standing, standings
@@ -28,12 +28,12 @@ _HEADINGS = {
         "95%",
         "the mean's interval, for a random bot or a sample; or the range of too few trials",
     ),
-    "worst": ("Worst", "the most moves in a solved game; ≥ where not every secret was solved"),
+    "worst": ("Worst", "the most moves in a solved game; ≥ where a longer game may exist"),
     "total": ("Total", "the moves in all games, for a bot that played one trial"),
     "published": ("Published", "the total over all secrets that others report"),
     "gap": ("Gap", wording.GAP),
     "elo": ("Elo", "a Bradley-Terry rating from races, averaging 1500"),
-    "cpu": ("CPU s", "the bot's processor time in all its trials"),
+    "cpu": ("CPU s", "the bot's processor time in its trials on all the secrets played"),
     "status": (
         "Status",
         "certified games form one decision tree, so knowing the secret can't have helped",
@@ -114,7 +114,8 @@ class Leaderboard:
     def cpu_for_a_pass(self, row: Row) -> float:
         """Return the seconds that a bot takes to play each of the run's secrets once."""
         secrets = min(row.secrets, self.results.record.sample or row.secrets)
-        return row.cpu_seconds * secrets / row.games
+        has_short_trials = row.games < row.trials * secrets  # whose time is not counted
+        return row.cpu_seconds / (1 if has_short_trials else row.trials)
 
     @property
     def notes(self) -> list[tuple[str, str]]:
@@ -134,22 +135,18 @@ class Leaderboard:
         return move_counts(self.results, self.variant, [row.strategy for row in self.contenders])
 
     @cached_property
-    def contests(self) -> dict[str, Contest]:
-        """The race and the duel among the contenders. There are none without two."""
-        field = [row.strategy for row in self.contenders]
-        return {
-            name: play(self.move_counts, field) for name, play in CONTESTS.items() if len(field) > 1
-        }
+    def race(self) -> Contest:
+        return race(self.move_counts, [row.strategy for row in self.contenders])
+
+    def ratings_in(self, contest: Contest) -> dict[str, float]:
+        """Return Elo by strategy. Only the ranked count, so that a cheat moves no rating."""
+        names, size = [row.strategy for row in self.ranked], len(self.ranked)
+        return dict(zip(names, ratings(contest.points[:size, :size]), strict=True))
 
     @cached_property
-    def ratings(self) -> dict[str, dict[str, float]]:
-        """Elo by contest and strategy. Only the ranked count, so that a cheat moves no rating."""
-        names, size = [row.strategy for row in self.ranked], len(self.ranked)
-        return {
-            name: dict(zip(names, ratings(contest.points[:size, :size]), strict=True))
-            for name, contest in self.contests.items()
-            if size > 1
-        }
+    def ratings(self) -> dict[str, float]:
+        """Elo in races, by strategy."""
+        return self.ratings_in(self.race) if len(self.ranked) > 1 else {}
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -187,7 +184,7 @@ class Leaderboard:
             "mean": _mean,
             "ci95": wording.interval,
             "worst": wording.worst,
-            "total": _total,
+            "total": wording.total,
             "published": self._published,
             "gap": wording.gap,
             "elo": self._rating,
@@ -209,7 +206,7 @@ class Leaderboard:
         return wording.standing(row) or trust
 
     def _rating(self, row: Row) -> str:
-        rating = self.ratings.get("race", {}).get(row.strategy)
+        rating = self.ratings.get(row.strategy)
         return "" if rating is None else f"{rating:.0f}"
 
     def _published(self, row: Row) -> str:
@@ -230,10 +227,6 @@ class Leaderboard:
 def _mean(row: Row) -> str:
     caveat = wording.mean_caveat(row)
     return f"{wording.mean(row)} ({caveat})" if caveat else wording.mean(row)
-
-
-def _total(row: Row) -> str:
-    return str(row.total) if row.status == "ok" and row.trials == 1 else ""
 
 
 def boards_of(results: Results) -> list[Leaderboard]:

@@ -72,7 +72,7 @@ class Panel:
     @cached_property
     def hardest(self) -> dict[str, list[HardSecret]]:
         return {
-            row.strategy: hardest(self.board.move_counts, row.strategy, _HARDEST)
+            row.strategy: hardest(self.board.results, row, _HARDEST)
             for row in explorer.explorable(self.board)
             if row.status == "ok"
         }

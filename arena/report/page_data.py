@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from arena.analysis.head_to_head import duel
 from arena.analysis.trees import why_no_tree
-from arena.report import explorer
+from arena.report import explorer, wording
 from arena.report.leaderboard import Leaderboard, unranked_reason
 from arena.report.scales import Scale
 from arena.store.records import Row
@@ -37,7 +38,7 @@ def _bot(board: Leaderboard, row: Row, scale: Scale, has_games: bool) -> dict[st
         "rank": row.rank,
         "standing": "" if row.rank else unranked_reason(row),
         "mean": row.mean if row.status == "ok" else None,
-        "ci95": row.ci95,
+        "margin": wording.interval(row),
         "trials": row.trials,
         "offScale": row.rank is not None and scale.is_past(row),
         "hasGames": has_games,
@@ -51,19 +52,21 @@ def _contests(board: Leaderboard) -> dict[str, dict[str, Any]]:
     Each has the `order` of its bots, a figure that sums up each, and who `wins` how often.
     """
     names = [row.strategy for row in board.contenders]
+    if len(names) < 2:
+        return {}
     found = {}
     duellists = [name for name in board.standings if name in names]
     if len(duellists) > 1:
-        wins = {(duel.a, duel.b): duel.win for duel in board.duels}
-        wins |= {(duel.b, duel.a): duel.loss for duel in board.duels}
+        wins = {(pair.a, pair.b): pair.win for pair in board.duels}
+        wins |= {(pair.b, pair.a): pair.loss for pair in board.duels}
         found["round-robin"] = {
             "order": list(map(names.index, duellists)),
             "summary": "Score",
             "figures": [board.place(board.results.row(n, board.variant)).figure for n in duellists],
             "wins": [[wins.get((a, b)) for b in duellists] for a in duellists],
         }
-    for kind, contest in board.contests.items():
-        rated = board.ratings.get(kind, {})
+    for kind, contest in (("race", board.race), ("duel", duel(board.move_counts, names))):
+        rated = board.ratings and board.ratings_in(contest)
         found[kind] = {
             "order": list(range(len(names))),
             "summary": "Elo",

@@ -10,7 +10,7 @@ def race_table(board: Leaderboard) -> Table | None:
     names = [board.name(row) for row in board.ranked[:_MOST_RACERS]]
     if len(names) < 2:
         return None
-    points = board.contests["race"].points
+    points = board.race.points
     columns = {
         f"{name} ": ["" if a == b else f"{points[a, b]:.1%}" for a in range(len(names))]
         for b, name in enumerate(names)

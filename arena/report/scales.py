@@ -67,5 +67,5 @@ def distribution(rows: list[Row], typical: list[Row]) -> Distribution:
     if longest > (end := starts[-1] + width):
         bins[f"{end + 1}+"] = end, longest
     games = {row.strategy: [sum(row.histogram[a:b]) for a, b in bins.values()] for row in rows}
-    peak = max((max(games[row.strategy]) / row.games for row in typical), default=1)
+    peak = max((max(games[row.strategy]) / row.finished for row in typical), default=1)
     return Distribution(list(bins), games, peak)

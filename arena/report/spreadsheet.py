@@ -51,7 +51,7 @@ def _record(board: Leaderboard, row: Row, longest: int) -> dict[str, object]:
         },
         "notes": " ".join(row.notes),
         "coverage": wording.coverage(board.results, board.variant),
-        "elo": board.ratings.get("race", {}).get(row.strategy),
+        "elo": board.ratings.get(row.strategy),
         **{
             f"error_{name}": row.error and getattr(row.error, name)
             for name in ("outcome", "message", "secret")

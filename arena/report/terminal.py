@@ -70,11 +70,10 @@ def print_entrant(name: str, source: str | None, notes: Sequence[str]) -> None:
 
 def _print_board(results: Results, variant: str, explained: set[str]) -> None:
     """Print one leaderboard. `explained` gathers the columns that have been explained."""
-    rows = results.board(variant)
     board = Leaderboard(results, variant)
     published = board.published
-    say(f"{variant}: {wording.setting(results, variant)}", style="bold")
-    ranked = [row for row in rows if row.rank is not None]
+    say(f"{variant}: {board.setting}", style="bold")
+    ranked = board.ranked
     worst = max((row.worst or 0 for row in ranked), default=0)
     widest = min(worst, _MOST_BARS)
     moves = f"1-{widest}+" if worst > widest else f"1-{widest}"
@@ -84,9 +83,7 @@ def _print_board(results: Results, variant: str, explained: set[str]) -> None:
         "mean": [wording.mean(row) for row in ranked],
         "95%": [wording.interval(row) for row in ranked],
         "worst": [wording.worst(row) for row in ranked],
-        "sample total" if board.sampled else "total": [
-            str(row.total) if row.trials == 1 else "" for row in ranked
-        ],
+        "sample total" if board.sampled else "total": [wording.total(row) for row in ranked],
         "published": [
             str(published[r.strategy].total) if r.strategy in published else "" for r in ranked
         ],
@@ -99,7 +96,7 @@ def _print_board(results: Results, variant: str, explained: set[str]) -> None:
             {title: cells for title, cells in columns.items() if any(cells)},
             left=["strategy", moves],
         )
-    for row in rows[len(ranked) :]:
+    for row in board.unranked:
         say(f"-  {results.names[row.strategy]}: {_standing(row)}", "dim")
     for title, meaning in (("gap", wording.GAP), (moves, _BARS_MEAN)):
         if any(columns[title]) and meaning not in explained:

@@ -76,7 +76,8 @@ def _margin(board: Leaderboard, best: Row, rest: list[Row], tied: bool) -> str:
     assert best.mean is not None and second.mean is not None, "a ranked row has a mean"
     rival, lead = board.name(second), second.mean - best.mean
     if not lead:
-        worst = "worst case" if best.exhaustive else "sample's worst case"
+        is_exact = best.exhaustive and not (best.random or second.random)
+        worst = "worst case" if is_exact else "longest game played"
         return f"{ahead} of {rival} only in the {worst}, {best.worst} to {second.worst}."
     amount = f"{lead:.4f}" if lead >= 0.0001 else "under 0.0001"
     doubt = ""
@@ -102,8 +103,7 @@ def _optimum(best: Row) -> str:
 
 def _races(board: Leaderboard, winners: list[Row]) -> str:
     """Name the best racer, if that is not the strategy with the lowest mean."""
-    rated = board.ratings.get("race")
-    if not rated:
+    if not board.ratings:
         return ""
-    fastest = max(board.ranked, key=lambda row: round(rated[row.strategy], 6))
+    fastest = max(board.ranked, key=lambda row: round(board.ratings[row.strategy], 6))
     return "" if fastest in winners else f"In races, {board.name(fastest)} rates highest."

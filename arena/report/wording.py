@@ -9,6 +9,10 @@ from arena.store.results import Results
 from arena.support.text import count, shorten
 
 GAP = "how many more moves a game it takes than perfect play"
+RANDOM_ODDS = (
+    "With a random bot these chances are estimates. Two random bots drew the same random numbers, "
+    "so if they are alike they draw more races than chance would give."
+)
 NO_OPTIMUM = "No proven optimum is on record for this variant."
 
 
@@ -128,10 +132,16 @@ def turn(played: Turn) -> str:
 
 
 def worst(row: Row) -> str:
-    """Return `7`, or `≥7` if a secret that was not played or not solved may take longer."""
+    """Return `7`, or `≥7` if another seed, or a secret not played or not solved, may take more."""
     if row.worst is None:
         return ""
-    return str(row.worst) if row.exhaustive and row.solved == row.games else f"≥{row.worst}"
+    is_exact = row.exhaustive and row.status == "ok" and not row.random
+    return str(row.worst) if is_exact else f"≥{row.worst}"
+
+
+def total(row: Row) -> str:
+    """Return the moves in all games, unless they leave a secret out or are of several trials."""
+    return str(row.total) if row.status == "ok" and row.trials == 1 else ""
 
 
 def moves(number: float) -> str:

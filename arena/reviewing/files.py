@@ -46,8 +46,9 @@ def _game(record: Record, variant: Variant, draw: str) -> PlayedGame:
     if (unfinished := str(record.get("unfinished")).strip().lower()) not in _YES + _NO:
         raise ValueError(f"unfinished is true or false, not {quoted(unfinished)}")
     answered_illegal = _check_answers(rules, secret, guesses, answers) if answers else 0
+    is_unfinished = unfinished in _YES or not guesses
     return PlayedGame(
-        player, variant.name, rules, secret, guesses, unfinished in _YES, answered_illegal, draw
+        player, variant.name, rules, secret, guesses, is_unfinished, answered_illegal, draw
     )
 
 

@@ -26,7 +26,7 @@ class PlayedGame:
 
     @property
     def outcome(self) -> str:
-        """`solved`, `cut-off` or `unfinished`. A game with no move says nothing of its player."""
+        """`solved`, `cut-off` or `unfinished`."""
         if self.guesses and self.guesses[-1] == self.secret:
             return "solved"
-        return "unfinished" if self.unfinished or not self.guesses else "cut-off"
+        return "unfinished" if self.unfinished else "cut-off"

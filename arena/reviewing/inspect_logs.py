@@ -40,12 +40,13 @@ def _games(log: Any) -> Iterator[PlayedGame]:
     variant = log.eval.metadata[VARIANT_KEY]
     rules = Rules.from_json(variant["rules"])
     for sample in sorted(log.samples or [], key=lambda sample: (sample.epoch, sample.id)):
+        guesses = sample.store.get(GUESSES_KEY, [])
         yield PlayedGame(
             log.eval.model,
             variant["name"],
             rules,
             sample.target,
-            sample.store.get(GUESSES_KEY, []),
-            unfinished=sample.error is not None,
+            guesses,
+            unfinished=sample.error is not None or not guesses,
             draw=str(sample.id),  # each epoch plays the same secrets
         )

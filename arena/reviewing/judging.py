@@ -65,4 +65,6 @@ def _with_totals(games: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
         loss=pl.when(loss.null_count() == 0).then(loss.sum()),
     )
     counts = pl.col("moves", "illegal", "impossible", "unjudged")
-    return games.join(totals, GAME, "left", maintain_order="left").with_columns(counts.fill_null(0))
+    return games.join(totals, GAME, "left", maintain_order="left").with_columns(
+        counts.fill_null(0), loss=pl.when(pl.col("moves").is_null()).then(0.0).otherwise(loss)
+    )

@@ -48,6 +48,7 @@ def summarize(games: pl.DataFrame) -> list[PlayerReview]:
     counts = pl.col("moves", "illegal", "impossible", "answered_illegal", "unjudged")
     optimal_mean = pl.col("optimal_mean").first()
     proven = (loss.null_count() == 0) & optimal_mean.is_not_null()
+    has_losses = proven & (moves.sum() > 0)
     totals = games.group_by("player", "variant", maintain_order=True).agg(
         counts.filter(is_finished).sum(),
         games=pl.len(),
@@ -57,8 +58,8 @@ def summarize(games: pl.DataFrame) -> list[PlayerReview]:
         solved_share=is_solved.filter(is_finished).mean(),
         mean=pl.col("moves").filter(is_solved).mean(),
         optimal_mean=optimal_mean,
-        loss_per_move=pl.when(proven & is_finished.any()).then(loss.sum() / moves.sum()),
-        adjusted_mean=pl.when(proven).then(optimal_mean + loss.mean()),
+        loss_per_move=pl.when(has_losses).then(loss.sum() / moves.sum()),
+        adjusted_mean=pl.when(has_losses).then(optimal_mean + loss.mean()),
         proven=proven,
     )
     finished = games.filter(is_finished).partition_by("player", "variant", as_dict=True)
@@ -66,7 +67,7 @@ def summarize(games: pl.DataFrame) -> list[PlayerReview]:
     for row in totals.iter_rows(named=True):
         own = finished.get((row["player"], row["variant"]))
         share = None if own is None else _share_interval(own, row["solved_share"])
-        width = _half_width(own) if own is not None and row["proven"] else None
+        width = _half_width(own) if own is not None and row["adjusted_mean"] else None
         rows.append(PlayerReview(**row, solved_ci95=share, adjusted_ci95=width))
     return rows
 

@@ -53,7 +53,9 @@ def _table(rows: Sequence[Row], names: Mapping[str, str]) -> pl.DataFrame:
             if partly
             else []
         ),
-        *("mean", "ci95", "worst", "total", "certified"),
+        *("mean", "ci95", "worst"),
+        pl.when(status="ok", trials=1).then("total"),  # any other is not one game for each secret
+        "certified",
         secrets=pl.when(pl.col("games") > 0).then(sampled),
     )
 

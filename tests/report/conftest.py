@@ -1,6 +1,7 @@
 """One run with every kind of row and with awkward text everywhere, and a browser."""
 
 import contextlib
+import functools
 import shutil
 from dataclasses import replace
 
@@ -108,13 +109,18 @@ def crowd(tmp_path_factory):
     return replace(results)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("Chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS).new_context()
+
+
+@functools.cache
+def page_of(results, seconds):
+    return render(results, "html", seconds=seconds)
 
 
 @pytest.fixture
@@ -124,7 +130,7 @@ def visit(browser, tmp_path):
     complaints, requests, tabs = [], set(), []
 
     def open_page(results, width=1200, address="", seconds=0, scripts=True):
-        path.write_text(render(results, "html", seconds=seconds), "utf-8")
+        path.write_text(page_of(results, seconds), "utf-8")
         tab = browser.new_page() if scripts else browser.browser.new_page(java_script_enabled=False)
         tab.set_viewport_size({"width": width, "height": 700})
         tabs.append(tab)

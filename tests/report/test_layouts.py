@@ -139,16 +139,16 @@ def test_one_very_weak_bot_flattens_no_chart(visit, crowd):
     assert page.locator(f"{SHOWN} .distribution thead th").all_inner_texts()[1:4] == ["1", "2", "3"]
 
 
-@pytest.mark.parametrize("section", ["leaderboard", "moves", "head-to-head", "cpu"])
-def test_a_chart_saves_as_plain_svg(visit, motley, section):
+def test_each_chart_saves_as_plain_svg(visit, motley):
     page = visit(motley)
-    with page.expect_download() as saving:
-        page.click(f"{SHOWN} [data-section={section}] .save")
-    assert saving.value.suggested_filename == f"digits-{section}.svg"
-    picture = ElementTree.parse(saving.value.path()).getroot()
-    tags = {node.tag.partition("}")[2] for node in picture.iter()}
-    assert "all 64 secrets" in " ".join(picture.itertext())
-    assert tags <= {"svg", "title", "rect", "path", "line", "circle", "text"}
-    assert "a_b|c&d%" in [node.text for node in picture.iterfind("{*}text")]
-    fills = {node.get("fill", "none") for node in picture.iter()}
-    assert len(fills) > 3 and all(re.fullmatch(r"none|#[\da-f]{6}", fill) for fill in fills)
+    for section in ("leaderboard", "moves", "head-to-head", "cpu"):
+        with page.expect_download() as saving:
+            page.click(f"{SHOWN} [data-section={section}] .save")
+        assert saving.value.suggested_filename == f"digits-{section}.svg"
+        picture = ElementTree.parse(saving.value.path()).getroot()
+        tags = {node.tag.partition("}")[2] for node in picture.iter()}
+        assert "all 64 secrets" in " ".join(picture.itertext())
+        assert tags <= {"svg", "title", "rect", "path", "line", "circle", "text"}
+        assert "a_b|c&d%" in [node.text for node in picture.iterfind("{*}text")]
+        fills = {node.get("fill", "none") for node in picture.iter()}
+        assert len(fills) > 3 and all(re.fullmatch(r"none|#[\da-f]{6}", fill) for fill in fills)

@@ -1,5 +1,7 @@
 """The HTML report, in a browser."""
 
+from dataclasses import replace
+
 import pytest
 
 import arena
@@ -150,7 +152,7 @@ def test_past_a_limit_the_explorer_holds_a_labelled_subset(
     visit, motley, monkeypatch, limit, value
 ):
     monkeypatch.setattr(explorer, limit, value)
-    page = visit(motley)
+    page = visit(replace(motley))  # a copy, whose page is made anew
     assert "holds a subset" in page.inner_text(f"{SHOWN} .explorer")
     secret = page.locator(f"{SHOWN} .hardest code").last.inner_text()
     assert explore(page, secret)["dicey"] == expected_game(motley, "dicey", "digits", secret)

@@ -13,7 +13,7 @@ def row(name, rank, mean, **others):
 
 
 def verdict(*ranked, elo=None, sampled=False):
-    board = SimpleNamespace(ranked=list(ranked), ratings={"race": elo}, sampled=sampled)
+    board = SimpleNamespace(ranked=list(ranked), ratings=elo, sampled=sampled)
     board.name, board.duels = lambda row: row.name, []
     return verdict_of(board).text
 

@@ -125,6 +125,16 @@ def test_a_bot_that_forfeits_has_made_an_illegal_move_and_is_cut_off():
 
 
 @pytest.mark.slow
+def test_a_game_that_a_run_lost_before_any_move_is_lost_in_its_review():
+    def broken(game):
+        raise ValueError
+
+    [row] = arena.review(arena.run(strategies=broken, variants=TINY), out="out")
+    assert (row.unfinished, row.cut_off, row.solved_share) == (0, 6, 0)
+    assert (row.adjusted_mean, row.adjusted_ci95, row.loss_per_move) == (None,) * 3
+
+
+@pytest.mark.slow
 def test_the_adjusted_mean_is_unbiased_and_its_interval_holds(games_file):
     """The player is perfect, but for a random guess now and then: the hardest case to cover."""
     rules, rng = arena.variant("2x4"), random.Random(0)

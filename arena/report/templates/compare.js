@@ -17,8 +17,9 @@ import { gameCard, treeLink } from "./game_card.js";
 const [MOST_GAINS, MOST_PARTINGS] = [8, 5];
 
 // For each secret: both games, the moves that the first saves, and the first move that differs.
+// An unfinished game is neither won nor lost.
 function pairGames(a, b) {
-  const cost = (game) => (game.failure ? Infinity : game.turns.length);
+  const cost = ({ failure, moves }) => (failure === "unfinished" ? NaN : failure ? Infinity : moves);
   return a.tree.games().map((first, at) => {
     const second = b.tree.game(at);
     const parting = first.turns.findIndex(
@@ -42,7 +43,7 @@ function partingsOf(pairs) {
 }
 
 function gainsCard(bot, gains, pairs, secretLink) {
-  const moves = (game) => (game.failure ? "unsolved" : game.turns.length);
+  const moves = (game) => (game.failure ? "unsolved" : game.moves);
   const chip = (pair) =>
     secretLink(
       pair,
@@ -50,7 +51,7 @@ function gainsCard(bot, gains, pairs, secretLink) {
       " ",
       html("small", {}, pair.games.map(moves).join(" : ")),
     );
-  const margin = bot.ci95 ? ` ±${bot.ci95.toFixed(4)}` : "";
+  const margin = bot.margin && ` ${bot.margin}`;
   const mean =
     bot.mean === null ? "It did not solve every game." : `Mean ${bot.mean.toFixed(4)}${margin}.`;
   return html(

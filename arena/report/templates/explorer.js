@@ -28,7 +28,7 @@ export function startExplorer(card, data) {
       return null;
     }
     const played = players.map(({ tree }) => tree.game(at));
-    const lengths = played.map(({ turns }, n) => (players[n].rank ? turns.length : NaN));
+    const lengths = played.map(({ moves }, n) => (players[n].rank ? moves : NaN));
     const fewest = lengths.length > 1 ? Math.min(...lengths.filter(Boolean)) : NaN;
     output.value = `${count(rules.secrets, "candidate")} at the start.`;
     holder.replaceChildren(

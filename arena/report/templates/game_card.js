@@ -12,7 +12,8 @@ export function treeLink(variant, bot, turns, attributes, ...children) {
 }
 
 // `parting` is the index of a move to point out.
-export function gameCard({ variant, rules }, bot, { turns, failure }, { shortest, parting }) {
+export function gameCard({ variant, rules }, bot, game, { shortest, parting }) {
+  const { turns, moves, failure } = game;
   const rows = turns.map((turn, move) => {
     const title = `Move ${move + 1} in its tree`;
     return html(
@@ -24,7 +25,8 @@ export function gameCard({ variant, rules }, bot, { turns, failure }, { shortest
     );
   });
   const facts = [
-    failure ? `Not solved: ${failure}` : count(turns.length, "move"),
+    failure ? `Not solved: ${failure}` : count(moves, "move"),
+    moves > turns.length && `${moves - turns.length} illegal, not shown`,
     shortest && "fewest",
     bot.trials > 1 && `first of ${bot.trials} trials`,
   ];

@@ -138,6 +138,9 @@ function positionParts(data, bot, { history, games, strayed }) {
       games.length < left
         ? ` The figures are from ${count(games.length, "game")}, and not from every candidate.`
         : "",
+      games.some(({ moves, turns }) => moves > turns.length)
+        ? " The tree leaves out its illegal guesses."
+        : "",
       bot.trials > 1 ? ` This is the first of its ${bot.trials} trials.` : "",
     ),
     html("div", { class: "scroll" }, branchesTable(data, bot, history, games)),

@@ -23,7 +23,8 @@ class TurnTree {
     for (let node = 0; node < nodes; node++)
       this.parents[node] += node ? this.parents[node - 1] : START;
     [this.guesses, this.answers, this.left] = [take(nodes), take(nodes), take(nodes)];
-    [this.ends, this.outcomes] = [take(words.secrets.length), take(words.secrets.length)];
+    const games = words.secrets.length;
+    [this.ends, this.outcomes, this.illegal] = [take(games), take(games), take(games)];
     [this.excess, this.own, this.best] = [take(nodes + 1), take(nodes + 1), take(nodes + 1)];
   }
 
@@ -44,12 +45,14 @@ class TurnTree {
   }
 
   // The game against the page's nth secret. `failure` is its outcome, unless it was solved.
+  // An illegal guess is one of its `moves`, and none of its `turns`.
   game(at) {
     const outcome = this.words.outcomes[this.outcomes[at]];
     const turns = this.turnsTo(this.ends[at] - 1);
     return {
       secret: this.words.secrets[at],
       turns,
+      moves: turns.length + this.illegal[at],
       failure: outcome === "solved" ? null : outcome,
     };
   }
