@@ -11,7 +11,7 @@ import numpy as np
 
 from arena.coach.shapes import PositionShape, shape_of
 from arena.game import books
-from arena.game.positions import Decision, Position, decisions
+from arena.game.positions import Position, decisions
 from arena.game.rules import Rules
 from arena.kernels.cache import cache_folder
 
@@ -38,19 +38,18 @@ class Library:
         self._from_books: dict[bytes, tuple[int, bytes]] = {}
 
     @cached_property
-    def _book_decisions(self) -> dict[int, list[Decision]]:
-        """The books' decisions whose shape is yet to be found, by their number of candidates.
+    def _book_positions(self) -> dict[int, list[tuple[Position, Best]]]:
+        """The books' positions whose shape is yet to be found, by their number of candidates.
 
-        Each is a best guess, since every subtree of a best tree is a best tree.
+        A book's guess is a best one in each, since every subtree of a best tree is a best tree.
         """
         rules, by_size = self._rules, defaultdict(list)
-        if books.has_book(rules):
-            proven = decisions(rules, books.book(rules))
-            for tree in books.other_openings(rules):
-                proven += decisions(rules, tree)[1:]
-            for decision in proven:
-                if self._is_worth_keeping(decision.position):
-                    by_size[decision.size].append(decision)
+        trees = [books.book(rules), *books.other_openings(rules)] if books.has_book(rules) else []
+        for number, tree in enumerate(trees):
+            # Only the first tree's opening is a best one.
+            for each in decisions(rules, tree)[1 if number else 0 :]:
+                if self._is_worth_keeping(each.position):
+                    by_size[each.size].append((each.position, Best(each.total, each.guess)))
         return by_size
 
     def _is_worth_keeping(self, position: Position) -> bool:
@@ -62,9 +61,9 @@ class Library:
     def find(self, position: Position) -> Best | None:
         if not self._is_worth_keeping(position):
             return None
-        for decision in self._book_decisions.pop(len(position.secrets), []):
-            shape = shape_of(self._rules, decision.position)
-            entry = decision.total, self._in_standard_form(shape, decision.guess)
+        for in_book, best in self._book_positions.pop(len(position.secrets), []):
+            shape = shape_of(self._rules, in_book)
+            entry = best.total, self._in_standard_form(shape, best.guess)
             self._from_books.setdefault(shape.key, entry)
         shape = shape_of(self._rules, position)
         found = self._from_books.get(shape.key) or _execute(

@@ -153,13 +153,15 @@ class Match:
         counted = [first]
         if random and not independent:
             counted = self._short_trials(first, secrets) or self._whole_trials(first, secrets)
+        are_short = counted[0] is not first
         each = self._way.method is Method.EACH
         played = Played(
             [games for part in counted if part.games for games in short_trials.apart(part.games)],
-            tree=None if counted[0] is first else tree,
+            tree=tree if are_short else None,
             illegal=first.illegal,
             random=random,
-            cpu_seconds=sum(part.cpu_seconds for part in counted),
+            # Each short trial works out an opening anew, so their time says little of the bot's.
+            cpu_seconds=sum(part.cpu_seconds for part in ([first] if are_short else counted)),
             failure=next((part.failure for part in counted if part.failure), None),
             log="".join(part.log for part in counted),
             independent=independent,

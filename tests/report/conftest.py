@@ -3,12 +3,13 @@
 import contextlib
 import functools
 import shutil
-from dataclasses import replace
 
+import polars as pl
 import pytest
 
 import arena
 from arena.report.formats import render
+from arena.store.results import Results
 from tests.report.pages import FAILING, STUDENTS, settled
 
 BOTS = r'''
@@ -97,16 +98,28 @@ def motley(tmp_path_factory):
 def crowd(tmp_path_factory):
     """A class of 36 on two variants: three fail, one is very weak, and some names are hard."""
     folder = tmp_path_factory.mktemp("crowd")
-    moves = {name: f"left[len(left) * {n} // 40]" for n, name in enumerate(STUDENTS)}
+    moves = {name: f"left[len(left) * {n % 3} // 3]" for n, name in enumerate(STUDENTS)}
     moves |= dict.fromkeys(FAILING, "left[0] if len(game.history) < 2 else 1 // 0")
     moves["Al Weak"] = "left[0] if len(game.history) > 22 else game.rules.secrets[0]"
-    entries = (ENTRY.format(n=n, move=move) for n, move in enumerate(moves.values()))
+    kinds = list(dict.fromkeys(moves.values()))
+    entries = (ENTRY.format(n=n, move=move) for n, move in enumerate(kinds))
     (folder / "all.py").write_text("from arena import strategy\n" + "".join(entries))
     with contextlib.chdir(folder):
-        results = arena.run(strategies="all.py", variants=["3x4", "2x5"], out="run", jobs=1)
-    for row in results.rows:
-        row.student = list(moves)[int(row.strategy.removeprefix("bot"))]
-    return replace(results)
+        played = arena.run(strategies="all.py", variants=["3x4", "2x5"], out="run", jobs=1)
+    # Each kind of bot is played once, and its results are copied for the students who have it.
+    students = pl.DataFrame(
+        {"strategy": f"bot{kinds.index(move)}", "key": f"bot{n}", "name": name}
+        for n, (name, move) in enumerate(moves.items())
+    )
+    rows = [
+        row.model_copy(update={"strategy": key, "student": name})
+        for row in played.rows
+        for _, key, name in students.filter(strategy=row.strategy).rows()
+    ]
+    bots = {key: played.record.bots[kind] for kind, key, _ in students.rows()}
+    games = played.games.join(students, "strategy", maintain_order="right_left")
+    games = games.with_columns(strategy="key").drop("key", "name")
+    return Results(played.record.model_copy(update={"bots": bots}), rows, games.lazy())
 
 
 @pytest.fixture(scope="package")

@@ -15,7 +15,8 @@ PROSE = ["terminal", "md", "latex", "html"]
 @pytest.fixture
 def shown(capsys):
     def show(results, view):
-        print_results(results)
+        if view == "terminal":
+            print_results(results)
         text = capsys.readouterr().out if view == "terminal" else render(results, view)
         return " ".join(text.replace("&#39;", "'").replace("$\\geq$", "≥").split())
 
@@ -52,13 +53,13 @@ def test_a_failed_bots_mean_says_how_little_it_covers(motley, shown, view):
     assert f"{row.mean:.4f} ({row.solved / 64:.1%} solved)" in shown(motley, view).replace("\\", "")
 
 
-@pytest.mark.parametrize("view", ["md", "latex", "html"])
-def test_elo_is_explained_where_it_goes_against_the_ranks(shown, view):
+def test_elo_is_explained_where_it_goes_against_the_ranks(shown):
     results = arena.run(strategies=["minimax", "first-fit"], variants="3x4", jobs=1)
-    assert "Elo rates who finishes first" in shown(results, view)
-    assert "rates above" not in shown(results, view)
     rows = [row.model_copy(update={"rank": 3 - row.rank}) for row in results.rows[::-1]]
-    assert "so minimax rates above first-fit" in shown(replace(results, rows=rows), view)
+    for view in ("md", "latex", "html"):
+        text = shown(results, view)
+        assert "Elo rates who finishes first" in text and "rates above" not in text
+        assert "so minimax rates above first-fit" in shown(replace(results, rows=rows), view)
 
 
 @pytest.mark.parametrize("view", [*PROSE, "csv"])
