@@ -19,7 +19,8 @@ const [MOST_GAINS, MOST_PARTINGS] = [8, 5];
 // For each secret: both games, the moves that the first saves, and the first move that differs.
 // An unfinished game is neither won nor lost.
 function pairGames(a, b) {
-  const cost = ({ failure, moves }) => (failure === "unfinished" ? NaN : failure ? Infinity : moves);
+  const cost = ({ failure, moves }) =>
+    failure === "unfinished" ? NaN : failure ? Infinity : moves;
   return a.tree.games().map((first, at) => {
     const second = b.tree.game(at);
     const parting = first.turns.findIndex(
