@@ -117,7 +117,7 @@ def run_request(
 
 @contextlib.contextmanager
 def _saying_how_to_go_on(folder: Path, adds_to_a_run: bool) -> Iterator[None]:
-    """A finished run records what is added to it only at the end, so that must be named again."""
+    """Say how to resume after Ctrl-C. What is added to a finished run must be named again."""
     try:
         yield
     except KeyboardInterrupt:

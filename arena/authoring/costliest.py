@@ -14,7 +14,7 @@ _SECONDS = 5
 
 
 def print_costliest(results: Results, jobs: int) -> None:
-    """For a run of one match. It says nothing unless the games are one whole tree."""
+    """Print where the run's only match loses most, if its games are one whole tree."""
     [row] = results.rows
     if why_no_tree(row):
         return

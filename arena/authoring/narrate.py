@@ -54,7 +54,7 @@ def print_toml(lines: Sequence[str]) -> None:
 
 
 def print_failure(message: str) -> None:
-    """Any lines after a message's first are TOML to paste."""
+    """Print a message. Any lines after its first are TOML to paste."""
     first, *table = message.split("\n")
     say(first, style="red")
     print_toml(table)

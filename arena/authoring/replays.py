@@ -60,7 +60,7 @@ def stored_game(
 
 
 def game_in_process(plan: Plan, secret: Code, trial: int) -> SingleGame:
-    """An exception opens the debugger where it was raised, if a person is at the keyboard."""
+    """Play one game here. An exception opens the debugger, if a person is at the keyboard."""
     name, bot, (variant, rules, _) = the_only_bot(plan), plan.bots[0], plan.variants[0]
     if bot.talks:
         raise InputError(

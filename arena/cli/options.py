@@ -54,7 +54,7 @@ RUN_HELP = "A run folder. Default: the newest under results/."
 
 
 def flag_for(name: str) -> Any:
-    """The Typer option of one of a match's settings."""
+    """Return the Typer option for one of a match's settings."""
     setting, flag = SETTINGS[name], f"--{name.replace('_', '-')}"
     default = f" Default: {setting.default}" + ("; 0 lifts it." if name in LIMITS else ".")
     text = f"{setting.help}.{'' if setting.default is None else default}"

@@ -14,7 +14,7 @@ class _Tolerant(io.FileIO):
 
 
 def outlive_closed_pipes() -> None:
-    """The exit status then says how the command went, and nothing else."""
+    """Ignore a reader that leaves, so that the exit status says only how the command went."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if not isinstance(stream, io.TextIOWrapper):

@@ -29,7 +29,7 @@ class Check:
         return self.passed
 
     def __repr__(self) -> str:
-        """What a failed `assert` shows."""
+        """Return what a failed `assert` shows."""
         problems = [f"{f.strategy} on {f.variant}: {p}" for f in self.findings for p in f.problems]
         return f"<Check: {' '.join(problems) or 'passed'}>"
 

@@ -170,7 +170,7 @@ def _compare_worst(finding: Finding, old: RecordedMatch, new: Row, ignored: bool
 def _compare_statistically(
     finding: Finding, old: RecordedMatch, means: list[float], tolerance: float
 ) -> None:
-    """A one-sided t-test on the means of the trials. The worst case is luck, and isn't gated."""
+    """Judge the trials' means by a one-sided t-test. The worst case is luck, and isn't gated."""
     sides = (old.trial_means, means)
     freedom = len(old.trial_means) + len(means) - 2
     squares = sum(statistics.pvariance(side) * len(side) for side in sides)

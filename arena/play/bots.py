@@ -33,12 +33,12 @@ def bot_of_level(level: str, rules: Rules) -> str:
 
 
 def spec_of(name: str) -> BotSpec:
-    """The beginner is no installed strategy, or it would enter every tournament."""
+    """Return the bot of a name. The beginner is not installed, or it would enter tournaments."""
     return beginner if name == "beginner" else name
 
 
 def lineup(rules: Rules) -> list[str]:
-    """The bundled bots that can play these rules while a person waits."""
+    """Return the bundled bots that can play these rules while a person waits."""
     if rules.secret_count * rules.guess_count > MOST_TO_WEIGH**2:
         return list(_QUICK)
     return list(dict.fromkeys([*_QUICK, *_WEIGHING, bot_of_level("best", rules)]))
@@ -58,7 +58,7 @@ class Bench:
         return BotGame(name, secret, guesses, failure.message if failure else None)
 
     def mean(self, name: str, rules: Rules) -> float | None:
-        """Moves a game over every secret, in one trial; None unless it found them all."""
+        """Return a bot's mean over every secret, in one trial, or None if it missed any."""
         plan = self._plan
         played = play_games(
             self._bots[name], rules, plan.settings, plan.workers, rules.secrets.indices

@@ -104,7 +104,7 @@ class Contest:
         return Turn(code, self.rules.score(self.secret, code))
 
     def hint(self) -> int | Code:
-        """The number of codes left; asked again before the next move, a good guess. May be slow."""
+        """Return the number of codes left, or a good guess if asked again. That may be slow."""
         again = self.moves in self.hints
         self.hints.append(self.moves)
         game = Game(self.rules, self.turns)
@@ -112,12 +112,12 @@ class Contest:
 
 
 def typed_code(rules: Rules, text: str) -> Code:
-    """What a person meant. No alphabet holds a space or a comma, so those only separate."""
+    """Return the code that a person meant. A space or a comma only separates symbols."""
     return as_code(rules, "".join(text.replace(",", " ").split()))
 
 
 def good_guess(game: Game) -> Code:
-    """The most telling of the codes that can still win. A `Game` holds no secret to give away."""
+    """Return the candidate that tells most. A `Game` holds no secret to give away."""
     if len(game.candidates) > MOST_TO_WEIGH:
         return max(game.candidates[:: len(game.candidates) // 1000], key=lambda c: len(set(c)))
     return best_guess(game, lost_information, "candidates")

@@ -25,7 +25,7 @@ class GuessingGame:
         self._rules = computer.variant.rules
 
     def play(self, racer: BotGame | None) -> None:
-        """`racer` is the bot's game on the same secret, in a race."""
+        """Play to the end. In a race, `racer` is the bot's game on the same secret."""
         self._computer.print_rules()
         try:
             contest = Contest(

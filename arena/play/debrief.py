@@ -26,7 +26,7 @@ def print_failure(words: Language, game: BotGame) -> None:
 def print_review(
     words: Language, title: str, rules: Rules, turns: Sequence[Turn], secret: Code | None
 ) -> None:
-    """What each guess eliminated, and the earlier answer that it contradicted, if any."""
+    """Print what each guess eliminated, and any earlier answer that it contradicted."""
     if not (steps := list(review(rules, turns, secret))):
         return
     say()
@@ -44,7 +44,7 @@ def print_review(
 
 
 def print_costs(words: Language, rules: Rules, turns: Sequence[Turn]) -> None:
-    """What each guess cost against perfect play, where that can be settled in a few seconds."""
+    """Print what each guess cost against perfect play, where a few seconds can settle that."""
     if not turns or rules.guess_count > MOST_TO_WEIGH:
         return
     with busy(words("review.working")):
@@ -71,7 +71,7 @@ def _cost_text(words: Language, cost: float | None) -> str:
 
 
 def print_bots(words: Language, variant: Variant, secret: Code, trial: int) -> None:
-    """Each quick bundled bot's game on the secret, the shortest first."""
+    """Print each quick bundled bot's game on the secret, the shortest first."""
     say()
     say(words("review.bots", secret=secret), "bold")
     names = [name for name in lineup(variant.rules) if name != SLOW_BOT]

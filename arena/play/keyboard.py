@@ -23,13 +23,13 @@ _ALIASES = {
 
 
 def command(line: str) -> str:
-    """The name of the command that a line would be, with or without its slash."""
+    """Return the name of the command that a line would be, with or without its slash."""
     name = fold(line).removeprefix("/")
     return _ALIASES.get(name, name)
 
 
 def read(prompt: str, unseen: bool = False) -> str:
-    """The next line, or EOFError. Piped lines are echoed, so the output reads like a screen."""
+    """Return the next line, or raise EOFError. Piped lines are echoed, as on a screen."""
     if sys.stdin is None:
         raise EOFError
     if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":

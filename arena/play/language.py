@@ -47,7 +47,7 @@ class Language(string.Formatter):
         return text.translate(str.maketrans(self.phrases["separators"]))
 
     def turn(self, rules: Rules, turn: Turn) -> str:
-        """`0202 2B 1C`, or `babes YYGGB`."""
+        """Return a turn as `0202 2B 1C` or `babes YYGGB`."""
         if not isinstance(rules.rule, PegRule):
             return f"{turn.guess} {answer_text(turn.feedback, ' ')}"
         bulls, cows = turn.feedback
@@ -55,7 +55,7 @@ class Language(string.Formatter):
         return f"{turn.guess} {self(f'answer.{kind}', bulls=bulls, cows=cows)}"
 
     def summary(self, rules: Rules) -> str:
-        """What a secret is, in a line."""
+        """Return a line that says what a secret is."""
         code = self(f"code.{_noun(rules)}", n=rules.length, symbols=rules.symbols)
         clauses = {
             "repeats": rules.repeats,
@@ -65,7 +65,7 @@ class Language(string.Formatter):
         return ", ".join([code, *(self(f"code.{key}") for key in clauses if clauses[key])])
 
     def rules(self, name: str, rules: Rules) -> list[str]:
-        """The rules in full, a paragraph an item."""
+        """Return the rules in full, as paragraphs."""
         special = {
             "any": rules.guesses == "any",
             "more-words": bool(rules.guess_list),
@@ -80,7 +80,7 @@ class Language(string.Formatter):
         ]
 
     def _custom_rule(self, rules: Rules) -> list[str]:
-        """What its author says of it, if anything, and examples."""
+        """Describe the feedback rule in its author's words, if any, and with examples."""
         guess, secrets = example_answers(rules)
         examples = "; ".join(
             self("rules.example", answer=quoted(answer_text(answer, " ")), secret=secret)
@@ -90,7 +90,7 @@ class Language(string.Formatter):
         return [rules.rule.explanation, shown] if rules.rule.explanation else [shown]
 
     def mistake(self, rules: Rules, mistake: Mistake) -> str:
-        """At most one character of what was typed comes back, so nobody can speak through a bot."""
+        """Explain a mistake. It quotes one character at most, so nobody can speak through it."""
         return self(
             f"mistake.{mistake.kind}",
             size=self.format_field(rules.length, _noun(rules)),
@@ -124,7 +124,7 @@ def _noun(rules: Rules) -> str:
 
 
 def clock(seconds: float) -> str:
-    """`0:07`, `1:02:03`."""
+    """Return a time such as `0:07` or `1:02:03`."""
     minutes, rest = divmod(max(0, int(seconds)), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
@@ -136,7 +136,7 @@ def language(code: str) -> Language:
 
 
 def code_of(tag: str | None) -> str:
-    """The language for a tag such as `ru-RU` or `ru_RU.UTF-8`: English, if we lack that one."""
+    """Return the language for a tag such as `ru-RU` or `ru_RU.UTF-8`, or else English."""
     code = re.split(r"[-_.@]", (tag or "").lower())[0]
     return code if code in LANGUAGES else "en"
 

@@ -24,11 +24,11 @@ class Answers:
         return replayed(Game(self.rules), self.turns)
 
     def suspects(self) -> list[int]:
-        """The moves, counted from 0, whose answer alone could be the cause of a contradiction."""
+        """Return the moves, from 0, whose answer alone could have caused a contradiction."""
         return suspects(Game(self.rules), self.turns)
 
     def move_named_in(self, line: str) -> tuple[int | None, str]:
-        """The move that a person means to mend, and its new answer if they typed that too.
+        """Return the move that a person means to mend, and its new answer if they typed that too.
 
         A move is named by its number or else its guess, before any `=`. An answer alone is for the
         last move.
@@ -61,7 +61,7 @@ class BlindBot:
         self.latest = first
 
     def next_guess(self, game: Game) -> Code | None:
-        """None if the bot has failed, or would not have made this game's guesses."""
+        """Return its next guess, or None if it has failed or would not have made these guesses."""
         if self.latest.secret not in game.candidates:
             self.latest = self._play(game.candidates[0])
         guesses, made = self.latest.guesses, len(game.history)

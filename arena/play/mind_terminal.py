@@ -34,7 +34,7 @@ class MindGame:
         self._answers = Answers(variant.rules)
 
     def play(self) -> list[Turn]:
-        """The turns of the finished game. They fit some secret."""
+        """Play to the end, and return the turns. They fit some secret."""
         words, turns = self._words, self._answers.turns
         say(words("mind.start", bot=self.guesser))
         say(self._how_to_answer() + " " + words("mind.commands"), "dim")
@@ -96,7 +96,7 @@ class MindGame:
         return self._words(f"typing.{rules.rule.kind}", n=rules.length, examples=examples)
 
     def _read(self, prompt: str) -> str:
-        """The next line that is not one of the commands that work at every prompt."""
+        """Return the next line that is not one of the commands that work at every prompt."""
         while True:
             line = keyboard.read(prompt).strip()
             match keyboard.command(line):
@@ -121,7 +121,7 @@ class MindGame:
                 return answer
 
     def _possible_answer(self, guess: Code, text: str) -> Answer | None:
-        """None, and a word to the person, unless some secret would answer the guess so."""
+        """Return the answer, or explain and return None if no secret would give it."""
         words, rules = self._words, self._rules
         if (answer := parse_answer(rules, text)) is None:
             say(f"{words('mind.no-answer')} {self._how_to_answer()}", "yellow")

@@ -74,7 +74,7 @@ class Opposition:
         return self._maker is not None and self._maker.adapts
 
     def dodge(self, game: Game, guess: Code) -> Game | None:
-        """The game after that codemaker's answer, or None for a win."""
+        """Return the game after that codemaker's answer, or None for a win."""
         assert self._maker
         with busy(self._words("terminal.thinking", bot=self._maker.name)):
             [after] = self._maker.answer(game, [guess], self.trial)
@@ -106,7 +106,7 @@ class Opposition:
 
 @contextlib.contextmanager
 def opposition_for(choices: Choices, words: Language) -> Iterator[Opposition]:
-    """The bot's own file may define the variant."""
+    """Yield the computer's side. The bot's own file may define the variant."""
     name = choices.bot
     if name is None:
         name = bots.bot_of_level(choices.level, find_variant(choices.variant, Path.cwd()).rules)

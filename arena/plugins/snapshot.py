@@ -27,7 +27,7 @@ class Snapshot:
 
     @classmethod
     def take(cls, bot: AnyStrategy | AnyCodemaker, helpers: Sequence[ModuleType] = ()) -> Self:
-        """With the globals that it uses, so it may come from a notebook. Raises PicklingError."""
+        """Freeze a bot with the globals that it uses. Raises PicklingError."""
         home = sys.modules.get(getattr(bot.declared, "__module__", None) or "")
         is_own = home is not None and home.__name__.partition(".")[0] not in ("arena", "functools")
         pickler = _ByValuePickler(buffer := io.BytesIO())
@@ -40,7 +40,7 @@ class Snapshot:
 
     @classmethod
     def of(cls, bot: AnyStrategy) -> Self | None:
-        """With the user's own modules. None if it holds what can't be copied, such as a socket."""
+        """Freeze a bot with the user's modules, or return None if it holds a socket or such."""
         try:
             return cls.take(bot, own_modules(lambda file: not is_library(file)))
         except pickle.PicklingError:

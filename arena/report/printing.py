@@ -10,7 +10,7 @@ from rich.text import Text
 from arena.support.text import printable
 
 WIDTH = 80
-_SHORT, _LONGEST_WORD = 16, 40
+_SHORT = 16
 # A guess and its answer under `positions`, wherever they stand. The letters say it without colour.
 _TURN = re.compile(r"(?<!\S)(\S+)[ =]+([GYB]+)(?![\w-])")
 _TILES = {"G": "bold white on green4", "Y": "bold black on gold1", "B": "bold white on grey35"}
@@ -59,12 +59,14 @@ def print_table(columns: Mapping[str, Sequence[str]], left: Collection[str] = ()
         for title, cells in columns.items()
     }
     wrapping = {title for title, width in widths.items() if title in left and width > _SHORT}
-    # A column may get as narrow as its longest word, so that no name is cut in two.
+    room, gaps = min(console.width, WIDTH), len(columns) - 1
+    spare = room - gaps - sum(width for title, width in widths.items() if title not in wrapping)
+    # A column may get as narrow as its longest word, so a name is cut only if nothing else fits.
     narrowest = {
-        title: max(_SHORT, min(_longest_word(columns[title]), _LONGEST_WORD)) for title in wrapping
+        title: max(_SHORT, min(_longest_word(columns[title]), spare // len(wrapping)))
+        for title in wrapping
     }
     least = sum((widths | narrowest).values())
-    room, gaps = min(console.width, WIDTH), len(columns) - 1
     gap = 2 if least + 2 * gaps <= room else 1
     table = Table(box=None, pad_edge=False, padding=(0, gap, 0, 0), header_style="dim")
     for title in columns:

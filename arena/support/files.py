@@ -108,24 +108,24 @@ def check_writable(path: Path) -> None:
 
 
 def reason(error: Exception) -> str:
-    """The system's words for an error, without its number or path."""
+    """Return the system's words for an error, without its number or path."""
     return str(getattr(error, "strerror", None) or error).rstrip(".").lower()
 
 
 def user_path(text: str, base: Path) -> Path:
-    """A path as written on any system, relative to `base`."""
+    """Return the absolute path for one that was written on any system, relative to `base`."""
     if not os.path.lexists(base / text):
         text = os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111 (Path's can raise)
     return absolute(base / text)
 
 
 def absolute(path: Path) -> Path:
-    """Without `..`, and with links left as they are: a virtual environment's Python is one."""
+    """Return a path without `..`. Links stay, since a virtual environment's Python is one."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def relative(path: Path, base: Path) -> str:
-    """`path` from `base`, with forward slashes; absolute only across Windows drives."""
+    """Return `path` from `base`, with forward slashes. Across Windows drives it is absolute."""
     try:
         return Path(os.path.relpath(path, base)).as_posix()
     except ValueError:
@@ -133,7 +133,7 @@ def relative(path: Path, base: Path) -> str:
 
 
 def as_argument(path: Path, base: Path | None = None) -> str:
-    """A relative path that can't be taken for the name of a strategy."""
+    """Return a relative path that can't be taken for the name of a strategy."""
     text = relative(path, base or Path.cwd())
     return text if "." in text or "/" in text else f"./{text}"
 

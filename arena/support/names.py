@@ -8,12 +8,12 @@ from arena.support.errors import InputError
 
 
 def fold(name: str) -> str:
-    """The form in which two spellings of a name are equal."""
+    """Return the form in which two spellings of a name are equal."""
     return unicodedata.normalize("NFC", name).strip().casefold().replace("_", "-")
 
 
 def match(name: str, known: Collection[str]) -> str | None:
-    """The known name that `name` spells, if exactly one."""
+    """Return the known name that `name` spells, if there is exactly one."""
     if name in known:
         return name
     found = [each for each in known if fold(each) == fold(name)]
@@ -21,7 +21,7 @@ def match(name: str, known: Collection[str]) -> str | None:
 
 
 def suggest(name: str, known: Collection[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists them."""
+    """Return a sentence that offers the nearest known name, or else lists them."""
     folded = {fold(each): each for each in known}
     if nearest := difflib.get_close_matches(fold(name), folded, n=1):
         return f'Did you mean "{folded[nearest[0]]}"?'
@@ -29,7 +29,7 @@ def suggest(name: str, known: Collection[str]) -> str:
 
 
 def choose(name: str, known: Collection[str], kind: str) -> str:
-    """The known name that `name` spells, or an error that suggests one."""
+    """Return the known name that `name` spells, or raise an error that suggests one."""
     found = match(name, known)
     if found is None:
         raise InputError(f'There is no {kind} "{name}". {suggest(name, known)}')

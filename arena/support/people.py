@@ -10,7 +10,7 @@ People = Mapping[str, tuple[str, str]]  # by key: the name, and an id if there i
 
 
 def display_names(people: People) -> dict[str, str]:
-    """By key. Namesakes get their ids in brackets, or failing that their keys."""
+    """Return the names by key. Namesakes get their ids in brackets, or failing that their keys."""
     shown = {key: name for key, (name, _) in people.items()}
     for marks in ({key: number for key, (_, number) in people.items()}, {k: k for k in people}):
         uses = Counter(shown.values())
@@ -21,7 +21,7 @@ def display_names(people: People) -> dict[str, str]:
 
 
 def find_key(typed: str, people: People, kind: str) -> str:
-    """The key of the one entrant whose key, name or id is typed."""
+    """Return the key of the one entrant whose key, name or id is typed."""
     if (key := names.match(typed, people)) is not None:
         return key
     shown = display_names(people)

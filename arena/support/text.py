@@ -22,15 +22,15 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def shorten(text: str, width: int = 60) -> str:
-    """At most `width` characters, ending in dots if cut."""
+    """Return at most `width` characters, ending in dots if the text was cut."""
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
 def quoted(text: str) -> str:
-    """Someone else's text, fit to stand in a one-line message."""
+    """Return someone else's text in quotes, fit to stand in a one-line message."""
     return f'"{printable(shorten(text))}"'
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    """`1 move`, `2 moves`."""
+    """Return a number with its noun, as in `1 move` or `2 moves`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

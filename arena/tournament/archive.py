@@ -75,13 +75,13 @@ class Archive:
         return games
 
     def _game_path(self, bot: Bot, fingerprint: str, variant: Variant, secret: int) -> Path:
-        """The sample and the limits on time are left out, so that changing them loses no game."""
+        """Return where a game is filed. Another sample or limit on time loses no game."""
         settings = self._plan.settings
         decisive = [settings.seed, settings.limits.moves, self._rules[variant.name], secret]
         return matches.path_of(self._folder, [self._entrant(bot, fingerprint), *decisive])
 
     def _files_of_others(self) -> set[Path]:
-        """Bots often share a folder, and an edit of one is no change to another."""
+        """Return all the bots' code. They often share a folder, and one's edit changes no other."""
         plan = self._plan
         code = {path for bot in plan.bots for path in bot.code}
         return code | ({plan.tournament.path} if plan.tournament else set())

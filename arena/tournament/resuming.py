@@ -38,7 +38,7 @@ def added_to(earlier: Request, request: Request) -> Request:
 
 
 def _joined(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
-    """What came from Python is given again, and rules given under a name take its place."""
+    """Return both lists as one. What came from Python, or has its name, is replaced."""
     replaced = [spec[0] for spec in new if isinstance(spec, tuple)]
     if new:
         replaced.append(FROM_PYTHON)

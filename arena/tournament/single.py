@@ -28,7 +28,7 @@ def the_only_bot(plan: Plan) -> str:
 
 
 def play_single(plan: Plan, secret: Code, trial: int = 0) -> SingleGame:
-    """The game that the plan's only bot plays on its first variant. It is never told the secret."""
+    """Play the plan's only bot once, on its first variant. It is never told the secret."""
     name, variant = the_only_bot(plan), plan.variants[0]
     secrets = np.array([variant.rules.secrets.table.index(secret)], np.int32)
     played = play_games(plan.bots[0], variant.rules, plan.settings, plan.workers, secrets, trial)

@@ -16,7 +16,7 @@ def in_threads(
     items: Iterable[Item],
     workers: Executor,
 ) -> list[Result]:
-    """In the items' order. An error or Ctrl-C stops them all, and closes the workers."""
+    """Return the results in order. An error or Ctrl-C stops them all, and closes the workers."""
     # More threads than slots, so that none is idle while a match is audited or saved.
     with ThreadPoolExecutor(workers.slots + 2) as threads:
         futures = [threads.submit(work, item) for item in items]

@@ -109,7 +109,7 @@ def _rules_of(fields: dict[str, Any], folder: Path) -> Rules:
 
 
 def unnamed(rules: Rules, taken: list[str]) -> Variant:
-    """Rules given from Python go by a bundled name if they have one."""
+    """Name rules that were given from Python: as a bundled variant, if they equal one."""
     for name in variants.BUNDLED_VARIANTS:
         if variants.bundled(name) == rules:
             return Variant(name, rules, name)

@@ -27,6 +27,8 @@ def imported_by(code, *arguments):
         ("arena.strategies", ELSEWHERE | {"pydantic", "rich"}),
         ("arena.pytest_plugin", {"numpy", "polars", "typer", "pydantic"}),
         ("arena.runner.fork_server", {"numba", "llvmlite", "polars", "pydantic", "rich", "typer"}),
+        # With numpy mapped, each fork of a script's worker takes several times as long.
+        ("arena.runner.worker.main", {"numpy"}),
     ],
 )
 def test_a_module_imports_only_what_it_uses(module, unwanted):

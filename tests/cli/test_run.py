@@ -32,6 +32,7 @@ def test_a_run_is_stored_in_a_new_folder_each_time(cli):
         "outcome": "solved",
         "moves": 2,
         "guesses": ["012", "013"],
+        "illegal": [],
     }
     assert arena.load().folder == folders[1]
 

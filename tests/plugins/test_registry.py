@@ -24,7 +24,8 @@ def test_installed_plugins_enter_and_a_broken_one_stops_nobody(write, cli_proces
     for name in ("broken", "rival", "theirs"):
         install(write, name, name)
     environment = os.environ | {"PYTHONPATH": str(Path("site").absolute())}
-    run = cli_process("run", "-v", "2x2", "--json", env=environment)
+    named = "-s", "theirs", "-s", "first-fit", "-s", "plugin:first-fit"
+    run = cli_process("run", *named, "-v", "2x2", "--json", env=environment)
     listing = cli_process("list", env=environment).communicate()[0]
     out, err = run.communicate()
     statuses = {row["strategy"]: row["status"] for row in json.loads(out)}

@@ -33,8 +33,9 @@ def resume(capsys):
 
 
 def shell_bot(name, first=""):
-    """A program that tries each secret of 2x2 in turn."""
-    return bots.shell(name, f"{first}\nfor guess in 11 12 21 22; do echo $guess; read answer; done")
+    """A program that plays 2x2. It heeds the answers, or every dialect would be tried on it."""
+    play = "echo 11; read b c; [ $b = 0 ] && echo 22 || { echo 12; read b c; echo 21; }; read b c"
+    return bots.shell(name, f"{first}\n{play}")
 
 
 def test_only_what_changed_is_played(resume, write):

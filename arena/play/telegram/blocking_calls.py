@@ -34,7 +34,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 30.0
 
 
 def pauses() -> Iterator[float]:
-    """Seconds to wait between attempts during an outage."""
+    """Yield the seconds to wait between attempts during an outage."""
     pause = _FIRST_PAUSE
     while True:
         yield pause

@@ -16,7 +16,7 @@ _AFTER_A_NAME = ",:;.!?…—–-"
 
 
 def understood(update_id: int, message: Message, me: User) -> IncomingMessage | Migration | None:
-    """None for a message that is not the bot's business."""
+    """Return the message, or None if it is not the bot's business."""
     chat, user = message.chat, message.from_user
     if message.migrate_to_chat_id:
         return Migration(chat.id, message.migrate_to_chat_id)
@@ -41,7 +41,7 @@ def understood(update_id: int, message: Message, me: User) -> IncomingMessage | 
 
 
 def _addressed_text(message: Message, me: User) -> str | None:
-    """The text without the bot's name, if it is for the bot. In a group most talk is not."""
+    """Return the text without the bot's name, if it is for the bot. In a group most is not."""
     text, name = (message.text or "").strip(), (me.username or "").lower()
     mention = re.match(rf"@{re.escape(name)}(?:[\s{_AFTER_A_NAME}]+|$)", text, re.IGNORECASE)
     if mention:
@@ -58,7 +58,7 @@ def _addressed_text(message: Message, me: User) -> str | None:
 
 
 def pieces(text: str) -> list[str]:
-    """The text as messages within the limit, cut between lines where it can be."""
+    """Split a text into messages within the limit, between lines where possible."""
     found = []
     while text := text.strip():
         # Counted in UTF-16 units, the stricter of the ways to read the limit.

@@ -55,7 +55,7 @@ class Store:
         return seated
 
     def unfinished(self) -> list[tuple[Seat, IncomingMessage]]:
-        """The messages that an earlier process left, in order."""
+        """Return the messages that an earlier process left, in order."""
         query = select(*(messages.c[each.name] for each in fields(IncomingMessage))).where(
             ~messages.c.done
         )
@@ -102,7 +102,7 @@ class Store:
             )
 
     def scores(self, user_id: int, variant: str) -> list[FinishedGame]:
-        """A person's games in all chats."""
+        """Sum up a person's games in all chats."""
         query = select(scores).where(scores.c.user_id == user_id, scores.c.variant == variant)
         with self._engine.begin() as db:
             rows = db.execute(query.order_by(scores.c.id))
