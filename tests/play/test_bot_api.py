@@ -40,8 +40,8 @@ def begin(api, bot):
 
 
 @pytest.mark.slow
-def test_many_chats_play_at_once_with_no_mix_up(api, bot):
-    chats = range(2**40, 2**40 + 60)  # their messages are more than one poll can bring
+def test_200_chats_play_at_once_with_no_mix_up(api, bot):
+    chats = range(2**40, 2**40 + 200)
     guesses = {chat: f"{number * 49:04}" for number, chat in enumerate(chats)}
     for chat, guess in guesses.items():
         api.write(chat, guess)
@@ -53,7 +53,7 @@ def test_many_chats_play_at_once_with_no_mix_up(api, bot):
         assert first.splitlines()[0] == answer(secret, guess)
         assert f"\n1. {answer(secret, guess)}: " in first + second
         secrets.add(secret)
-    assert len(secrets) > 30
+    assert len(secrets) > 100
 
 
 def test_an_update_delivered_twice_counts_once(api, begin):

@@ -33,7 +33,7 @@ def is_gone(process):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_results(cli_process, cli, stop):
     entrants = [bots.function("quick"), "random-fit", bots.asking("hangs", HANG)]
-    flags = [word for entrant in entrants for word in ("-s", entrant)]
+    flags = ["--trials=2", *(word for entrant in entrants for word in ("-s", entrant))]
     Path("hang").touch()
     process = cli_process("run", *flags, "-v", bots.SMALL, "--out", "run", "--jobs", 2, "--seed", 3)
     until(lambda: Path("hanging").exists() and len(list(Path("run/matches").glob("*.npz"))) == 2)
@@ -47,7 +47,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_results(cli_pro
     Path("hang").unlink()
     assert "Playing 1: hangs on" in cli("run", "--out", "run", "--resume").err
     resumed = arena.load("run")
-    unstopped = arena.run(strategies=entrants, variants=bots.SMALL, seed=3)
+    unstopped = arena.run(strategies=entrants, variants=bots.SMALL, seed=3, trials=2)
     assert resumed.games.equals(unstopped.games)
     assert resumed.summary.drop("cpu_seconds").equals(unstopped.summary.drop("cpu_seconds"))
 

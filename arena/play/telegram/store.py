@@ -102,7 +102,7 @@ class Store:
             )
 
     def scores(self, user_id: int, variant: str) -> list[FinishedGame]:
-        """Sum up a person's games in all chats."""
+        """Return a person's finished games in all chats."""
         query = select(scores).where(scores.c.user_id == user_id, scores.c.variant == variant)
         with self._engine.begin() as db:
             rows = db.execute(query.order_by(scores.c.id))
