@@ -61,7 +61,9 @@ class Plan:
 
     def keep_trials_whole(self) -> None:
         """Have every trial of a random bot play every secret, for work that needs its trees."""
-        self.settings = replace(self.settings, trials=self.settings.whole_trials)
+        # The two sides of a duel play different trials, so that they share no random stream.
+        least = 2 if self.request.duels else 1
+        self.settings = replace(self.settings, trials=max(self.settings.whole_trials, least))
 
 
 @contextlib.contextmanager

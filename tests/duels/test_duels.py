@@ -98,17 +98,21 @@ def plain_duel(secrets, watches):
 
 def test_a_watcher_plays_real_duels_in_any_form_and_on_any_cores(write):
     write("w.py", WATCHER)
-    forms = ["w.py:function", "w.py:asking", "w.py:remembers"]
-    duels = arena.duel(*forms, "first-fit", variant=bots.SMALL, duels=1000, jobs=2)
-    against_first_fit = [duel for duel in duels if duel.b == "first-fit"]
+
+    def duel_of(form, rival, jobs):
+        [duel] = arena.duel(f"w.py:{form}", rival, variant=bots.SMALL, duels=1000, jobs=jobs)
+        assert (duel.exact, duel.duels, duel.note) == (False, 1000, "")
+        return duel
+
+    jobs = {"function": 1, "asking": 2, "remembers": 2}
+    against_first_fit = [duel_of(form, "first-fit", jobs[form]) for form in jobs]
     assert len(set(shares(against_first_fit))) == 1
     truth = [plain_duel(pair, (1, 0)) for pair in itertools.product(SECRETS, repeat=2)]
-    for duel in duels:
-        expected = sum(truth) / len(truth) if duel.b == "first-fit" else 0.5
-        assert (duel.exact, duel.duels, duel.note) == (False, 1000, "")
+    for duel, expected in (
+        (against_first_fit[0], sum(truth) / len(truth)),
+        (duel_of("function", "w.py:asking", 2), 0.5),
+    ):
         assert abs(duel.win + duel.draw / 2 - expected) <= duel.ci95 < 0.04
-    alone = arena.duel(forms[0], "first-fit", variant=bots.SMALL, duels=1000, jobs=1)
-    assert shares(alone) == shares(against_first_fit[:1])
 
 
 def test_a_side_that_fails_loses_and_the_rest_go_on(write):
@@ -171,11 +175,14 @@ def test_no_duellist_draws_from_the_stream_of_its_rivals_codemaker(write, watche
     assert duel.loss > 0  # on one stream, its first guess would always be the secret
 
 
-def test_two_sides_do_not_share_their_luck():
-    # A trial's opening is a toss between a legal guess and an illegal one.
-    toss = "if not game.history and game.rng.random() < 0.5: return 'x'"
-    [duel] = arena.duel(*(bots.function(name, toss) for name in "ab"), variant="1x2", trials=8)
-    assert duel.trial_range == [0, 1]  # on one stream, they would fail together in every trial
+def test_two_sides_do_not_share_their_luck_even_in_one_trial():
+    # Each repeats a wrong guess for as long as the trial's seed says, and then wins at once.
+    dawdle = "if len(game.history) < LUCK: return 'aa'"
+    luck = "LUCK = 1 + int(os.environ['ARENA_SEED']) % 40"
+    rules = arena.Rules(2, words=["bb"], guess_words=["aa"], repeats=True)
+    pair = (bots.function(name, dawdle, top=luck) for name in "ab")
+    [duel] = arena.duel(*pair, variant=rules, trials=1)
+    assert duel.draw == 0  # on one stream, they would finish in the same round
 
 
 def test_the_gamble_pays():
