@@ -207,7 +207,9 @@ class Match:
 
     def _seed_matters(self, trial: Trial, games: Games) -> bool:
         """Audit the first trial. Return whether another seed changes it, or raise ShortcutFails."""
-        if self._traits.trusted or trial.seconds > (self._settings.limits.match_time or math.inf):
+        is_late = trial.seconds > (self._settings.limits.match_time or math.inf)
+        # Being late is not enough: a trial that finished all the same gets a rank.
+        if self._traits.trusted or (is_late and trial.gave_up):
             return False
         observed = self._match_runner.observed
         # A bot that was not seen to draw gets another seed, which tests for randomness as well.

@@ -1,9 +1,12 @@
 """State that changes only a few games is found, wherever it is kept and whatever the bot claims."""
 
 import importlib
+import itertools
 import os
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -78,6 +81,13 @@ def test_evaluate_finds_a_cached_list_each_time(imported):
     bot = imported("cache")
     for _ in range(2):
         assert list(arena.evaluate(bot, RULES).games.values()) == ordinary_games()
+
+
+def test_a_match_that_finishes_after_its_time_is_audited_too(imported, monkeypatch):
+    hours = itertools.count(step=3600)
+    clock = SimpleNamespace(monotonic=lambda: next(hours), process_time=time.process_time)
+    monkeypatch.setattr("arena.engine.in_process.time", clock)
+    assert list(arena.evaluate(imported("cache"), RULES).games.values()) == ordinary_games()
 
 
 @pytest.mark.parametrize("with_ask", [False, True])
