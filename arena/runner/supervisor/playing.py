@@ -20,6 +20,8 @@ from arena.runner.tasks import AuditTask, PlayReport, PlayTask, QuestionReport, 
 _CHECK_IN_SECONDS = 0.05
 # Another task is worth starting for this much work, and not before this much has been done.
 _WORTH_SHARING_SECONDS = 0.15
+# In the sandbox, that task and its audit each start a new Python.
+_WORTH_NEW_PYTHONS_SECONDS = 1.0
 
 
 @dataclass
@@ -56,6 +58,8 @@ def play(
     walk = Walk(task.rules, games, task.limits.moves, method)
     kept = np.ones(len(games), bool)
     checked_in, reported, start_seconds, stopping = 0.0, 0, None, False
+    starts_python = task.sandbox and isinstance(agent, PythonAgent)
+    worth_sharing = _WORTH_NEW_PYTHONS_SECONDS if starts_python else _WORTH_SHARING_SECONDS
     try:
         for _ in walk.steps(_Clocked(agent, watchdog), task.trial_seeds):
             report.kills = sum(forfeit.killed for forfeit in walk.forfeits)
@@ -70,7 +74,7 @@ def play(
                 start_seconds = seconds if repeated and method < Method.FRESH else 0
             if seconds > checked_in + _CHECK_IN_SECONDS:
                 left = seconds * (kept.sum() - walk.finished) / max(walk.finished, 1)
-                worth = min(seconds, left) > _WORTH_SHARING_SECONDS and walk.can_spare
+                worth = min(seconds, left) > worth_sharing and walk.can_spare
                 news = CheckIn(walk.finished - reported, seconds, start_seconds or 0, bool(worth))
                 action, elsewhere = caller.check_in(news)
                 watchdog.spent_elsewhere = max(watchdog.spent_elsewhere, elsewhere)
