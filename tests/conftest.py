@@ -13,6 +13,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import arena.cli
+from arena.runner.match_runner import ExecutorMatchRunner
 from tests.mariadb import mariadb, mariadb_url  # noqa: F401
 
 settings.register_profile(
@@ -36,6 +37,13 @@ class Ran(NamedTuple):
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_wait_for_the_next_second(request, monkeypatch):
+    """Arena waits before it starts a program again, in case that seeds itself from the clock."""
+    if not request.node.get_closest_marker("seeded_by_clock"):
+        monkeypatch.setattr(ExecutorMatchRunner, "_wait_for_next_second", lambda self: None)
 
 
 @pytest.fixture

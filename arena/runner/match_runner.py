@@ -79,7 +79,7 @@ class ExecutorMatchRunner:
         )
 
     def play(self, games: Games, way: PlayMode, seeds: Mapping[int, Seeds]) -> Trial:
-        self._let_the_clock_tick()
+        self._wait_for_next_second()
         self._started_in = int(time.time())
         first, kernels = seeds[min(seeds)], self._kernels or self.bot.declared.kernels
         reports = list(self.kept)
@@ -113,7 +113,7 @@ class ExecutorMatchRunner:
     def audit(self, games: Games, way: PlayMode, seeds: Seeds, audits: Sequence[Audit]) -> str:
         if not audits:
             return ""
-        self._let_the_clock_tick()
+        self._wait_for_next_second()
         bot, limits, sandbox, rules = self._entry
         # It has a clock of its own, with room to spare: a bot must not fail for being checked.
         entry = bot, replace(limits, match_time=2 * limits.match_time), sandbox, rules
@@ -143,7 +143,7 @@ class ExecutorMatchRunner:
         with _exclusions[self.bot.folder, self.bot.name].take(alone):
             yield 1 if alone else self.workers.slots
 
-    def _let_the_clock_tick(self) -> None:
+    def _wait_for_next_second(self) -> None:
         """A bot may take its randomness from the second, and a program can't be watched for it."""
         if isinstance(self.bot, ProgramBot) or self.observed.read_time:
             time.sleep(max(0, self._started_in + 1.01 - time.time()))

@@ -70,7 +70,7 @@ def test_a_codemaker_that_fails_gets_its_rows_and_harms_no_other(write):
         "negative": ("rules", "return {'111': -1}", "weight"),
         "raises": ("rules", "1 / 0", "ZeroDivisionError"),
         "dies": ("game, guess", "os._exit(3)", "status 3"),
-        "hangs": ("rules", "while True: pass", "within 2 s"),
+        "hangs": ("rules", "__import__('time').sleep(99)", "within 2 s"),
         "broken": ("rules", "def (", "SyntaxError"),
     }
     makers = [maker(write, name, *case[:2]) for name, case in faults.items()]

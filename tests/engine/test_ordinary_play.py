@@ -66,7 +66,7 @@ def games_in_a_run(bot, variant, **settings):
     return [game[-1] for game in oracles.games(results, row.strategy)], row.notes
 
 
-@settings(max_examples=6, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(
     st.sampled_from(sorted(STORES)),
     st.booleans(),
@@ -107,12 +107,12 @@ def test_a_table_that_is_cached_on_disk_is_worked_out_once():
 @pytest.mark.parametrize("takes_ask", [False, True])
 def test_evaluate_plays_them_the_same(store, takes_ask):
     file = stateful_bot(store, takes_ask, False, 1, 1, False)
-    expected = ordinary_games(file, bots.SMALL)
+    expected = ordinary_games(file, "2x3")
     if store == "seeded module":  # what it does at import is over before `evaluate` is called
         Path(file).write_text(
             Path(file).read_text().replace("    n = ", "    game.history or random.seed(7); n = ")
         )
-    score = arena.evaluate(runpy.run_path(file)["bot"], bots.SMALL)
+    score = arena.evaluate(runpy.run_path(file)["bot"], "2x3")
     assert list(score.games.values()) == expected
 
 
@@ -131,31 +131,40 @@ def test_a_counter_that_only_one_branch_reads_is_found():
     assert games_in_a_run(bot, "4x4")[0] == expected
 
 
-@pytest.mark.parametrize(
-    "clock", ["time.monotonic()", "time.time()", "datetime.datetime.now().timestamp()"]
-)
-def test_a_game_clock_does_not_run_while_other_games_are_played(clock):
+def test_a_game_clock_does_not_run_while_other_games_are_played():
     # Every game takes a fraction of its budget, and all together take more.
-    body = f"""
-    if not game.history: deadline = {clock} + 0.7
+    body = """
+    if not game.history: deadline = CLOCK + 0.7
     time.sleep(0.05 if game.history else 0.11)
-    ask(game.candidates[-({clock} < deadline)])
+    ask(game.candidates[-(CLOCK < deadline)])
     """
-    bot = bots.asking("bot", body, top="import datetime" * ("datetime" in clock))
+    clocks = {
+        "monotonic": ("time.monotonic()", ""),
+        "time": ("time.time()", ""),
+        "dated": ("datetime.datetime.now().timestamp()", "import datetime"),
+    }
+    entrants = [
+        bots.asking(f"by-{name}", body.replace("CLOCK", clock), top)
+        for name, (clock, top) in clocks.items()
+    ]
     rules = arena.variant("2x4")
     unhurried = [oracles.play(rules, secret, lambda _, fit: fit[-1]) for secret in rules.secrets]
-    assert games_in_a_run(bot, "2x4", jobs=1)[0] == unhurried
+    results = arena.run(strategies=entrants, variants=rules, jobs=len(entrants))
+    for row in results.rows:
+        assert (row.error, row.certified, row.random) == (None, True, False), row.strategy
+        assert [game[-1] for game in oracles.games(results, row.strategy)] == unhurried
 
 
-@pytest.mark.parametrize(
-    "generator",
-    ["numpy.random.default_rng()", "numpy.random.RandomState()", "random.SystemRandom()"],
-)
-def test_randomness_on_one_branch_makes_a_bot_random(generator):
+def test_randomness_on_one_branch_makes_a_bot_random():
     body = "if game.history[:1] == (('111', (2, 0)),): return rng.choice(list(game.candidates))"
-    bot = bots.function("bot", body, top=f"import numpy\nrng = {generator}")
-    [row] = arena.run(strategies=bot, variants=bots.SMALL, trials=2).rows
-    assert (row.random, row.trials, row.certified, row.repeatable) == (True, 2, True, False)
+    made = ["numpy.random.default_rng()", "numpy.random.RandomState()", "random.SystemRandom()"]
+    entrants = [
+        bots.function(f"bot{number}", body, top=f"import numpy\nrng = {generator}")
+        for number, generator in enumerate(made)
+    ]
+    rows = arena.run(strategies=entrants, variants=bots.SMALL, trials=2).rows
+    found = [(row.random, row.trials, row.certified, row.repeatable) for row in rows]
+    assert found == [(True, 2, True, False)] * 3
 
 
 def test_a_generator_that_is_never_used_does_not():

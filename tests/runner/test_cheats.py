@@ -22,7 +22,8 @@ def search(game):
     gc.unfreeze()
     for holder in [*holders, *gc.get_objects()]:
         for value in gc.get_referents(holder):
-            if isinstance(value, numpy.ndarray) and value.shape == (SAMPLE,):
+            # Not isinstance, which fails on the dead weak proxies that numba leaves behind.
+            if issubclass(type(value), numpy.ndarray) and value.shape == (SAMPLE,):
                 if sorted(value.tolist()) == sorted(int(each) for each in WANTED.split()):
                     raise RuntimeError("found the sample")
 """

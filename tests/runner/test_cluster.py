@@ -179,27 +179,21 @@ def test_codemakers_and_duels_come_out_alike(alike, cluster, write):
     assert here == there and there[0][3:] == (40, "watcher hides with stubborn.")
 
 
-def test_a_bots_files_travel_with_the_work(cluster):
-    bot = bots.function("bot", "raise ValueError(os.getcwd())")
-    [row] = arena.run(strategies=bot, variants="2x2", cluster=cluster.address).rows
-    assert row.error.message.startswith("ValueError: ")
-    assert not row.error.message.startswith(f"ValueError: {Path.cwd()}")
-
-
-def test_a_file_that_did_not_travel_is_named(cluster, write):
+def test_a_bots_files_travel_with_the_work_and_one_that_did_not_is_named(cluster, write):
     write("book.txt", "")
-    bot = bots.function("bot", "open('book' + '.' + 'txt')")
-    [row] = arena.run(strategies=bot, variants="2x2", cluster=cluster.address).rows
-    assert 'files = ["book.txt"]' in row.error.message
-
-
-def test_a_bot_that_did_without_such_a_file_has_a_note(cluster, write):
-    write("book.txt", "")
-    optional = "if os.path.exists('book' + '.' + 'txt'): return game.candidates[-1]"
-    entrants = [bots.function("bot", optional), bots.function("other", "os.path.exists('nothing')")]
-    rows = arena.run(strategies=entrants, variants="2x2", cluster=cluster.address).rows
-    noted = {row.strategy: 'files = ["book.txt"]' in " ".join(row.notes) for row in rows}
-    assert noted == {"bot": True, "other": False}
+    book = "'book' + '.' + 'txt'"
+    entrants = [
+        bots.function("where", "raise ValueError(os.getcwd())"),
+        bots.function("needs", f"open({book})"),
+        bots.function("does-without", f"if os.path.exists({book}): return game.candidates[-1]"),
+        bots.function("other", "os.path.exists('nothing')"),
+    ]
+    run = arena.run(strategies=entrants, variants="2x2", cluster=cluster.address)
+    rows, advice = {row.strategy: row for row in run.rows}, 'files = ["book.txt"]'
+    assert rows["where"].error.message.startswith("ValueError: ")
+    assert not rows["where"].error.message.startswith(f"ValueError: {Path.cwd()}")
+    assert advice in rows["needs"].error.message
+    assert advice in " ".join(rows["does-without"].notes) and not rows["other"].notes
 
 
 def test_a_result_that_is_slow_to_fetch_is_fetched_once(cluster, monkeypatch):

@@ -8,14 +8,16 @@ from tests import bots, oracles
 
 pytestmark = pytest.mark.slow
 
-RULES = arena.variant(bots.SMALL)
-FIRST_FIT = [oracles.play(RULES, secret, lambda _, fit: fit[0]) for secret in RULES.secrets]
+# Four secrets, and a tree three moves deep, for the scripts that need a new Python for each game.
+TINY = "2x2"
 
 
 def assert_all_play_first_fit(results):
+    [rules] = results.rules.values()
+    expected = [oracles.play(rules, secret, lambda _, fit: fit[0]) for secret in rules.secrets]
     for row in results.rows:
         assert (row.error, row.certified, row.random) == (None, True, False), row.strategy
-        assert [game[-1] for game in oracles.games(results, row.strategy)] == FIRST_FIT
+        assert [game[-1] for game in oracles.games(results, row.strategy)] == expected
 
 
 @pytest.mark.parametrize("no_fork", ["", "1"])
@@ -51,13 +53,13 @@ def test_what_cannot_be_forked_falls_back_by_itself(write):
             "last-word", "tell = lambda g, tell=tell: tell(g) if codes[1:] else exit(print(g))"
         ),
     ]
-    assert_all_play_first_fit(arena.run(strategies=awkward, variants=bots.SMALL, move_time=20))
+    assert_all_play_first_fit(arena.run(strategies=awkward, variants="2x3", move_time=20))
 
 
 def test_the_fallback_survives_a_bare_except(monkeypatch):
     monkeypatch.setenv("ARENA_NO_FORK", "1")
     bot = bots.asking("bot", "try: ask(game.candidates[0])\nexcept: pass")
-    assert arena.run(strategies=bot, variants="2x2").rows[0].total == 8
+    assert arena.run(strategies=bot, variants=TINY).rows[0].total == 8
 
 
 def test_programs_and_scripts_speak_other_dialects(write):
@@ -70,17 +72,17 @@ def test_programs_and_scripts_speak_other_dialects(write):
         """,
     )
     # As on CodinGame: the length first, then -1 -1 before the first guess.
-    bots.script("greeted", "assert (input(), input()) == ('3', '-1 -1')")
+    bots.script("greeted", "assert (input(), input()) == ('2', '-1 -1')")
     bots.script("asian", "def tell(g): print(*g); return tuple(map(int, input()[::2]))")
     venv.create("own", symlinks=True)
     file = write(
         "t.toml",
         r"""
-        variants = ["3x3"]
+        variants = ["2x3"]
         [bots.homework]
         use = "homework.py"
         reply = "{bulls}\n{cows}"
-        guess_pattern = 'I guess (\d)-(\d)-(\d)'
+        guess_pattern = 'I guess (\d)-(\d)'
         [bots.greeted]
         use = "greeted.py"
         greeting = "{length}\n-1 -1"
@@ -127,6 +129,7 @@ def test_a_contest_solution_enters_unchanged_on_codeforces_and_is_told_why_not_e
     assert "repeats a digit" in moo.error.message and "It is legal in" in moo.error.message
 
 
+@pytest.mark.seeded_by_clock
 def test_every_source_of_randomness_is_noticed():
     pick = "return game.candidates[{} % len(game.candidates)]".format
     entrants = [
@@ -143,6 +146,13 @@ def test_every_source_of_randomness_is_noticed():
         # In ordinary play, only the bot that reads the clock at each move plays no one tree.
         assert row.certified == (row.strategy != "clock")
         assert row.trial_range
+
+
+@pytest.mark.seeded_by_clock
+def test_a_program_that_draws_from_the_second_is_random():
+    text = "for guess in $(($(date +%s) % 9 + 1)) $(seq 9); do echo $guess; read answer; done"
+    [row] = arena.run(strategies=bots.shell("bot", text), variants="1x9", trials=1).rows
+    assert row.random
 
 
 def test_a_program_reads_the_word_list_from_its_rules():
@@ -184,7 +194,7 @@ READERS = {
 @pytest.mark.parametrize("reader", READERS)
 def test_a_script_may_read_its_answers_in_any_way(reader):
     bot = bots.script("bot", READERS[reader])
-    assert_all_play_first_fit(arena.run(strategies=bot, variants=bots.SMALL, move_time=20))
+    assert_all_play_first_fit(arena.run(strategies=bot, variants=TINY, move_time=20))
 
 
 def test_a_guess_that_comes_with_the_kill_is_no_win():

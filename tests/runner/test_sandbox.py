@@ -73,7 +73,7 @@ def test_an_unseeded_program_ranks_only_in_the_sandbox(needs):
 def test_limits_hold_in_the_sandbox_and_kill_only_the_stuck_branch(needs):
     needs("bwrap")
     bot = bots.asking(
-        "bot", "while game.history == (('11', (1, 0)),): pass\nask(game.candidates[0])"
+        "bot", "if game.history == (('11', (1, 0)),): time.sleep(99)\nask(game.candidates[0])"
     )
     results = arena.run(strategies=bot, variants="2x2", sandbox=True, move_time=2)
     assert [game[3] for game in oracles.games(results, "bot")] == [

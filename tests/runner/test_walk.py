@@ -97,24 +97,21 @@ def test_a_sample_holds_the_same_games_as_the_whole():
         assert all(game in oracles.games(whole, name) for game in oracles.games(sample, name))
 
 
-@pytest.mark.parametrize("make", [bots.function, bots.asking])
-@pytest.mark.parametrize(
-    ("fault", "outcome"),
-    [("1 / 0", "error"), ("os._exit(9)", "error"), ("time.sleep(99)", "timeout")],
-)
-def test_a_failure_forfeits_only_the_secrets_below_it(make, fault, outcome):
-    body = f"if game.history == (('111', (1, 0)),): {fault}"
-    bot = make("bot", body + "\nask(game.candidates[0])" * (make is bots.asking))
-    results = arena.run(strategies=bot, variants=bots.SMALL, move_time=1.5)
-    for _, _, secret, ended, _ in oracles.games(results, "bot"):
-        assert ended == (outcome if secret.count("1") == 1 else "solved")
-    [row] = results.rows
-    assert (row.status, row.rank, row.error.secret, row.error.guesses) == (
-        "failed",
-        None,
-        "122",
-        ["111"],
-    )
+def test_a_failure_forfeits_only_the_secrets_below_it():
+    faults = {"raises": "1 / 0", "exits": "os._exit(9)", "hangs": "time.sleep(99)"}
+    entrants = []
+    for name, fault in faults.items():
+        body = f"if game.history == (('111', (1, 0)),): {fault}"
+        entrants.append(bots.function(name, body))
+        entrants.append(bots.asking(f"{name}-asking", f"{body}\nask(game.candidates[0])"))
+    results = arena.run(strategies=entrants, variants=bots.SMALL, move_time=1.5, jobs=4)
+    assert len(results.rows) == 6
+    for row in results.rows:
+        outcome = "timeout" if row.strategy.startswith("hangs") else "error"
+        for _, _, secret, ended, _ in oracles.games(results, row.strategy):
+            assert ended == (outcome if secret.count("1") == 1 else "solved"), row.strategy
+        assert (row.status, row.rank) == ("failed", None)
+        assert (row.error.secret, row.error.guesses) == ("122", ["111"])
 
 
 @pytest.mark.parametrize("make", [bots.function, bots.asking])
@@ -128,14 +125,7 @@ def test_after_five_kills_the_rest_is_skipped(make):
     assert "skipped" in games["outcome"]
 
 
-def test_the_match_has_a_clock_of_its_own():
-    [row] = arena.run(
-        strategies=bots.function("slow", "time.sleep(0.2)"), variants="4x4", match_time=0.5
-    ).rows
-    assert row.error.outcome == "timeout" and "match_time" in row.error.message
-
-
-def test_the_match_clock_adds_up_the_cores():
+def test_the_match_has_a_clock_that_adds_up_the_cores():
     # 256 histories take 2.56 s at the least, and so 1.28 s on each core.
     bot = bots.function("slow", "time.sleep(0.01)")
     [row] = arena.run(strategies=bot, variants="4x4", match_time=1.7, jobs=2).rows
