@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Lints and formats the report's scripts, as biome.json says.
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run contest quick test lint leaderboard baseline
+.PHONY: run contest quick test oldest-numba lint leaderboard baseline
 
 run: $(VENV)/.run
 	$(BIN)/arena run
@@ -20,6 +20,12 @@ quick: $(VENV)/.test
 test: $(VENV)/.test
 	$(BIN)/python -m compileall -q arena
 	$(BIN)/python -m pytest -n 2 --dist worksteal
+
+# The kernels' tests, on the oldest numba that pyproject.toml allows. It is installed apart.
+oldest-numba: $(VENV)/.test
+	$(BIN)/python -m pip install -qq --upgrade --target build/oldest-numba 'numba==0.62.*'
+	PYTHONPATH=$(CURDIR)/build/oldest-numba $(BIN)/python -m pytest \
+		tests/kernels tests/toolkit tests/solver/test_hard_mode.py -k 'not weights'
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -17,3 +17,12 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install --editable ".[test]"
       - run: python -m pytest -n 2 --dist worksteal -m "not slow and not system"
+  oldest-numba:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: make oldest-numba
