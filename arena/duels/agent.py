@@ -83,7 +83,7 @@ class DuelAgent:
                 self.way = way
 
     def _checked_replies(self, questions: list[Exchange], trial: int) -> list[GuessOrForfeit]:
-        """A function is asked everything twice, in opposite orders, which shows any state."""
+        """Return the replies. A function is asked twice, in opposite orders, to show any state."""
         replies = self._replies(questions, trial)
         if self.way.method is Method.WALK and not self.bot.is_trusted and not self.gave_up:
             costs = self.cpu_seconds, self._seconds, self._kills

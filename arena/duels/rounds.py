@@ -103,7 +103,7 @@ class Watcher:
 def _consult_by_trial(
     consult: Consult, hunts: Sequence[Hunt], exchanges: Sequence[Exchange]
 ) -> list[GuessOrForfeit]:
-    """Each different question is asked once."""
+    """Return the reply for each hunt, asking each different question of a trial once."""
     asked: dict[int, dict[Exchange, GuessOrForfeit]] = {}
     for hunt, exchange in zip(hunts, exchanges, strict=True):
         asked.setdefault(hunt.trial, {})[exchange] = ""
@@ -159,7 +159,7 @@ class RoundReferee:
                 self._add_if_possible(hunt, guess, reply)
 
     def _told_to_maker(self, hunt: Hunt, guess: Code) -> Exchange:
-        """A codemaker says nothing at first, and then the key of each answer."""
+        """Return the exchange so far. A codemaker says nothing at first, then each answer's key."""
         said = ["", *(str(self.rules.rule.key_of(turn.feedback)) for turn in hunt.turns)]
         return tuple(zip(said, [*(turn.guess for turn in hunt.turns), guess], strict=True))
 
@@ -206,7 +206,7 @@ class Side:
 def play_duels(
     referee: RoundReferee, sides: Sequence[Side], duels: Sequence[Sequence[Hunt]]
 ) -> None:
-    """Each duel is a hunt for each side. Both guess in a round, and then both are answered."""
+    """Play duels, each a hunt for each side. In a round both guess, and then both are answered."""
     for one, other in duels:
         one.rival, other.rival = other, one
     while duels := [hunts for hunts in duels if not any(hunt.is_over for hunt in hunts)]:

@@ -34,7 +34,7 @@ class MakerStanding:
 
 
 def _ranks(scores: Iterable[float | None]) -> list[int | None]:
-    """The highest first. Ties share a rank."""
+    """Return the rank of each score, with the highest as 1. Ties share a rank."""
     rounded = [score and round(score, 10) for score in scores]
     known = [score for score in rounded if score is not None]
     return [None if s is None else 1 + sum(other > s for other in known) for s in rounded]

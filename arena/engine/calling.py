@@ -36,7 +36,7 @@ class _SeededGame(Game):
         return str(self._seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As a plain game, for a bot that hands it to a pool of processes."""
+        """Pickle as a plain game, for a bot that hands it to a pool of processes."""
         return Game, (self._rules, self.history, f"rng {self.seed_text()}", self._rival)
 
 
@@ -62,7 +62,7 @@ class _LazyGame(_SeededGame):
 
 
 def games_at(rules: Rules, positions: Positions) -> Iterator[Game]:
-    """What a function is shown in each position. Its randomness follows from the history."""
+    """Yield the game that a function is shown in each position, seeded from its history."""
     table, candidates, start = rules.secrets.table, read_only(positions.candidates), 0
     for at, end in enumerate(positions.ends.tolist()):
         game = _LazyGame(rules, CodeList(table, candidates[start:end]), positions, at)
@@ -149,7 +149,7 @@ class WholeGames:
         return CodeList(codes.table, read_only(codes.indices[fits]))
 
     def moment(self, history: History, rival: Rival | None = None) -> Game:
-        """What a function is shown for its next call."""
+        """Return the game that a function is shown for its next call."""
         moment = _Moment(self._rules, self._remembered, history, rival)
         generators.offer(moment.seed_text)
         return moment

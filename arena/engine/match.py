@@ -195,7 +195,7 @@ class Match:
         return [some, rest]
 
     def _check_trials_are_apart(self, games: Games) -> None:
-        """A draw that a library remembers would make many trials one, and the interval wrong."""
+        """Raise ShortcutFails if a library remembers a draw, which would make many trials one."""
         shared_a_process = self._way.method in _MORE_ORDINARY
         if shared_a_process and self._match_runner.starts_processes and not self._traits.trusted:
             before = games.take(np.unique(games.trials, return_index=True)[1][-_GAMES_CHECKED:])

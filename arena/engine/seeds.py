@@ -29,7 +29,7 @@ _time_of_day = time.time
 
 
 def derived_seed(*parts: object) -> int:
-    """A 31-bit seed, which any language can read, and which gives the run's seed away to none."""
+    """Return a 31-bit seed, which any language can read, and which hides the run's own seed."""
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
 
 
@@ -62,7 +62,7 @@ class _Generators:
         self.offer(lambda: str(self.seeds.trial))
 
     def offer(self, source: Callable[[], str]) -> None:
-        """A call of the bot begins. Both modules start from `source()` when next drawn from."""
+        """Begin a call of the bot. Both modules start from `source()` when next drawn from."""
         self._source = source
         self._call += 1
         self._requests = 0
@@ -87,13 +87,13 @@ class _Generators:
         return self.take_seed(module)
 
     def take_state(self, module: str) -> None:
-        """A state that the bot sets is its own seed, unless it had that from the trial's."""
+        """Note that the bot sets a state. That is its own seed, unless it came from the trial's."""
         self._waiting.discard(module)
         if module not in self._handed_out:
             self._self_seeded[module] = self._call
 
     def accepts_seed(self, module: str, seed: object) -> bool:
-        """A bot's own seed stands. If it asks for any seed at all, it keeps the trial's."""
+        """Return whether the bot's seed stands. If it asks for a random one, the trial's does."""
         if _asks_for_entropy(seed):
             return False
         self._self_seeded[module] = self._call
@@ -105,7 +105,7 @@ class _Generators:
         return hashlib.shake_256(text.encode()).digest(size)
 
     def watch(self, state: Callable[[], object], from_entropy: bool) -> None:
-        """A generator of the bot's own. Only one that is used makes a difference."""
+        """Remember a generator that the bot has made, to see later whether it was used."""
         if len(self._watched) < _MOST_WATCHED:
             self._watched.append((state, state(), from_entropy, self._call))
         else:

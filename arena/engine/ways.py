@@ -100,7 +100,7 @@ class Observed:
 
 
 def slower(way: PlayMode, observed: Observed) -> PlayMode:
-    """The way to try after one that has failed."""
+    """Return the way to try after one that has failed."""
     method = way.method
     # A function that only writes a log has no need of a folder of its own.
     files_may_matter = method is not Method.WALK or observed.keeps_state_in_files

@@ -175,7 +175,7 @@ class _Call:
 def _perform_there(
     needs: Needs, task: Task[Report], bundle: Bundle, sliced: bool, run: str
 ) -> bytes | str:
-    """Runs on a Dask worker, which may have joined after the checks. Text is a refusal."""
+    """Perform a task on a Dask worker. Return its pickled report, or text that says why not."""
     from distributed import get_worker
 
     if problem := unfit(needs):
@@ -206,7 +206,7 @@ def _scratch_of(run: str, dask_worker: Any) -> Path:
 
 
 def _remove_scratch(run: str, dask_worker: Any) -> None:
-    """Runs on a Dask worker, which passes itself to an argument of this name."""
+    """Remove a run's builds from a Dask worker, which passes itself as `dask_worker`."""
     shutil.rmtree(_scratch_of(run, dask_worker), ignore_errors=True)
 
 
@@ -219,7 +219,7 @@ def _is_abandoned() -> bool:
 
 
 def _unpacked(bot: Bot, bundle: Bundle, root: Path) -> Bot:
-    """The caller's files, laid out below `root` as they are below the top of its disk."""
+    """Write the bot's files below `root`, each under its whole path, and return the moved bot."""
     if bot.folder is None:
         return bot
     moved = bot.moved(Path(bot.folder.anchor), root)

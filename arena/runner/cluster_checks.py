@@ -55,7 +55,7 @@ def check_workers(client: Any, needs: Needs) -> None:
 
 
 def unfit(needs: Needs) -> str | None:
-    """Runs on a worker: why it can't take a task, if it can't."""
+    """Return why the Dask worker that runs this can't take a task, or None if it can."""
     if problem := _other_python(platform.python_version(), needs.python):
         return problem
     if problem := _other_arena(_own_arena(), needs.arena):
@@ -80,7 +80,7 @@ _check_sandbox = functools.cache(sandbox.check)
 
 
 def _source_probe() -> Callable[[str], str | None]:
-    """An inner function travels as bytecode, so a worker with any Arena, or none, can run it."""
+    """Return an inner function, which travels as bytecode, so that a worker needs no Arena."""
 
     def digest(package: str) -> str | None:
         """Return a digest of a package's source, or None if it is not installed."""

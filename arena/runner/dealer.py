@@ -97,7 +97,7 @@ class Dealer:
                     spent_seconds=self._spent,
                     kills_left=MAX_KILLS - self._kills,
                 )
-                share = _Share(self)
+                share = _Share(self, may_be_shared=self._slots > 1)
                 self._running[self._workers.submit(task, share)] = share
 
     def _divided(self, games: Games, parts: int) -> list[Games]:
@@ -121,14 +121,10 @@ class Dealer:
             expensive = (
                 news.start_seconds > _EXPENSIVE_START_SECONDS and self._spares + 1 >= self._slots
             )
-            if core_is_idle and news.worth_sharing and self._slots > 1 and not expensive:
+            if core_is_idle and news.worth_sharing and share.may_be_shared and not expensive:
                 self._spares += 1
                 return Instruction("spare", others)
             return Instruction("go on", others)
-
-    @property
-    def shares_cores(self) -> bool:
-        return self._slots > 1
 
 
 @dataclass(eq=False)
@@ -136,11 +132,8 @@ class _Share:
     """One of the dealer's tasks, as the executor sees it."""
 
     dealer: Dealer
+    may_be_shared: bool
     seconds: float = 0
-
-    @property
-    def may_be_shared(self) -> bool:
-        return self.dealer.shares_cores
 
     def check_in(self, news: CheckIn, core_is_idle: bool) -> Instruction:
         return self.dealer.instruct(self, news, core_is_idle)

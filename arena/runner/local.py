@@ -74,7 +74,7 @@ class LocalExecutor:
         self._unfinished: set[Future[Any]] = set()
 
     def require(self, bots: list[Bot]) -> None:
-        """What was found on this machine can run on it."""
+        """Check nothing, since a bot that was found on this machine can run on it."""
 
     def submit(self, task: Task[Report], listener: Listener | None = None) -> Future[Report]:
         task = replace(task, run_scratch=self._run_scratch, hidden=self._hidden)
@@ -125,7 +125,7 @@ class LocalExecutor:
             return lost(task, "The process that referees the bot was killed.")
 
     def _await_start(self, supervisor: Connection) -> None:
-        """No bot has run yet, so a failure here is Arena's, and must not go in the bot's row."""
+        """Wait for the supervisor. No bot has run yet, so a failure here is Arena's fault."""
         while not supervisor.poll(_POLL_SECONDS):
             if self._closed:
                 raise CancelledError

@@ -98,7 +98,7 @@ class ExecutorMatchRunner:
         return Trial() if any(report.unsupported for report in reports) else self._trial(reports)
 
     def _advance(self, games: int) -> None:
-        """A game that is still to be audited is only half done."""
+        """Report progress. A game that is still to be audited counts as half done."""
         self.progress(games if self.bot.is_trusted or self.bot.independent else games / 2)
 
     def _settle(self, game: PlayReport) -> None:
@@ -144,7 +144,7 @@ class ExecutorMatchRunner:
             yield 1 if alone else self.workers.slots
 
     def _wait_for_next_second(self) -> None:
-        """A bot may take its randomness from the second, and a program can't be watched for it."""
+        """Let the second pass in which the last trial began, since a bot may use it as a seed."""
         if isinstance(self.bot, ProgramBot) or self.observed.read_time:
             time.sleep(max(0, self._started_in + 1.01 - time.time()))
 

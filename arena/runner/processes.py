@@ -25,7 +25,7 @@ def adopt_orphans() -> None:
 
 
 def children(pid: int) -> list[int]:
-    """The oldest first."""
+    """Return the ids of a process's children, with the oldest first."""
     try:
         if not _LISTS_CHILDREN:
             found = sorted(psutil.Process(pid).children(), key=psutil.Process.create_time)
@@ -86,7 +86,7 @@ def end_child(child: Child) -> int:
 
 
 def cpu_below() -> float:
-    """The CPU seconds of all children that have been reaped. Windows counts only living ones."""
+    """Return the CPU seconds of all reaped children. Windows counts only living ones."""
     if sys.platform == "win32":
         return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
     import resource
@@ -113,7 +113,7 @@ def uses_more_than(pids: list[int], limit: int) -> bool:
 
 
 def describe_exit(code: int | None) -> str:
-    """How a process ended, from its return code."""
+    """Say how a process ended, given its return code."""
     if code is None or code >= 0:
         return "exited" if code is None else f"exited with status {code}"
     try:

@@ -31,6 +31,8 @@ _SCRATCH_BYTES = 256 * 2**20
 _COPIED_BYTES = 32 * 2**20
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SETTINGS = ("alternatives", "ld.so.cache", "localtime", "java*", "mono", "ssl/openssl.cnf")
+# How the names of the harmless variables begin, such as those of `interpreters.environment`.
+_INHERITED = ("PYTHONHASHSEED", "PYTHONUTF8", "OPENBLAS_", "OMP_", "MKL_NUM_THREADS", "MALLOC_")
 _ISOLATION = (
     *("--unshare-all", "--die-with-parent", "--new-session"),
     *("--cap-drop", "ALL"),
@@ -199,7 +201,7 @@ def _places_in(shared: Sequence[Path], folders: Iterable[Path]) -> set[Path]:
 
 
 def _variables(program: Path, environment: dict[str, str]) -> list[str]:
-    inherited = {name: value for name, value in os.environ.items() if _is_harmless(name)}
+    inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
     programs = (Path(sys.executable).parent, program.parent, "/usr/local/bin", os.defpath)
     basics = {
         "HOME": SCRATCH,
@@ -210,14 +212,8 @@ def _variables(program: Path, environment: dict[str, str]) -> list[str]:
     return [f"{name}={value}" for name, value in (inherited | basics | environment).items()]
 
 
-def _is_harmless(variable: str) -> bool:
-    return variable in ("PYTHONHASHSEED", "PYTHONUTF8") or variable.startswith(
-        ("OPENBLAS_", "OMP_")
-    )
-
-
 def _limits() -> list[str]:
-    """The watchdog counts processes too, but only fifty times a second."""
+    """Return the command that caps threads and file sizes, which the watchdog is too slow for."""
     prlimit = shutil.which("prlimit", path=os.defpath)
     return [prlimit, f"--nproc={_MOST_THREADS}", f"--fsize={_SCRATCH_BYTES}"] if prlimit else []
 

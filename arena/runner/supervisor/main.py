@@ -129,7 +129,7 @@ def _carry_out(
 
 
 def _in_private_folder(task: AnyTask, scratch: Path) -> AnyTask:
-    """In the sandbox every folder is private already."""
+    """Move the bot to a copy of its folder, if it needs one. The sandbox makes its own."""
     if not (written := way_of(task).private) or task.sandbox:
         return task
     scratch.mkdir(mode=0o700, exist_ok=True)

@@ -226,7 +226,7 @@ class ProgramAgent:
 
 
 def _patience_with(state: Waiting, on_trial: bool) -> float:
-    """The seconds for which a program may wait for input with no guess made."""
+    """Return the seconds for which a program may wait for input with no guess made."""
     if state is Waiting.SURELY:
         return 0
     if on_trial:
@@ -235,6 +235,6 @@ def _patience_with(state: Waiting, on_trial: bool) -> float:
 
 
 def _script_command(bot: ScriptBot, entropy: int) -> list[str]:
-    """A script as a real process, with its randomness seeded as it is in a worker."""
+    """Return the command that runs a script by itself, seeded as it is in a worker."""
     place = [str(bot.path), bot.package, str(bot.root or "")]
     return [sys.executable, "-Pu", "-m", "arena.runner.worker.launch", str(entropy), *place]

@@ -50,7 +50,7 @@ class PythonAgent:
 
     @property
     def usable(self) -> bool:
-        """Only a new supervisor, which knows no secret yet, can fork another worker."""
+        """Whether the worker lives. Only a new supervisor, with no secret yet, may fork another."""
         return self._worker.running
 
     def only_reply(self, kind: type[Message], order: Play | None = None) -> Message | Forfeit:
@@ -106,7 +106,7 @@ class PythonAgent:
         return replies
 
     def _begin(self, order: "protocol.ToWorker | None") -> None:
-        """The clock starts only once Arena's own work in the worker is over."""
+        """Wait for the worker to be ready, and then start the clock and send the order."""
         if not self._started:
             self._watchdog.pid = self._worker.pid
             if isinstance(message := self._message(), protocol.Started):
@@ -125,7 +125,7 @@ class PythonAgent:
             return _NONSENSE
 
     def _next(self) -> FromWorker | Forfeit:
-        """The next message that is not just news."""
+        """Return the next reply. Messages that only tell of progress are dealt with here."""
         report = self._report
         while True:
             match message := self._message():
@@ -187,7 +187,7 @@ class PythonAgent:
         return Forfeit(Outcome.LOAD_ERROR, text, forfeit.traceback, final=True)
 
     def won(self) -> None:
-        """The winning `ask` does not return."""
+        """Do nothing, since the winning `ask` does not return."""
 
     def close(self) -> None:
         self._watchdog.disarm()

@@ -125,7 +125,7 @@ class Pipes:
             return None
 
     def take_errors(self) -> bytes:
-        """A program prompts on standard error only where it has a terminal."""
+        """Return nothing: a program prompts on standard error only where it has a terminal."""
         return b""
 
     def waiting(self) -> None:

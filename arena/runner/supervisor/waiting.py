@@ -33,7 +33,7 @@ class Waiting(IntEnum):
 
 
 def waiting_on(terminal: str) -> Waiting:
-    """Of all the processes below this one. Raises OSError if they may not be seen."""
+    """Return whether the processes below this one wait. Raises OSError if that is hidden."""
     pids = processes.descendants(os.getpid())
     threads, reads, listens, has_time_out = 0, False, False, False
     for pid, (number, *arguments) in _system_calls(pids):
@@ -66,7 +66,7 @@ def _has_time_out(number: int, arguments: list[int]) -> bool:
 
 
 def _awaited(pid: int, number: int, arguments: list[int]) -> list[int]:
-    """The descriptors on which a system call waits."""
+    """Return the descriptors on which a system call waits."""
     if number in _READS:
         return arguments[:1]
     if number in _EPOLLS:
@@ -87,7 +87,7 @@ def _memory(pid: int, address: int, size: int) -> bytes:
 
 
 def _system_calls(pids: list[int]) -> Iterator[tuple[int, list[int]]]:
-    """For each thread, its call's number and arguments. The number is -1 if it is in none."""
+    """Yield each thread's system call, as its number (-1 if it is in none) and arguments."""
     for pid in pids:
         try:
             for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208

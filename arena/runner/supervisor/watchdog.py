@@ -42,7 +42,7 @@ class Watchdog:
 
     @property
     def seconds(self) -> float:
-        """On the match's clock, which starts with the bot's first code."""
+        """The time on the match's clock, which starts with the bot's first code."""
         return 0 if self._started is None else self._now() - self._started
 
     def arm(self) -> None:
@@ -53,7 +53,7 @@ class Watchdog:
         self._deadline = now + (self._limits.move_time or math.inf)
 
     def disarm(self) -> Forfeit | None:
-        """Returns the limit that was broken, if one was. Whatever the bot then said is void."""
+        """Stop the move's clock, and return any limit that was broken, which voids the reply."""
         with self._lock:
             late = self._deadline is not None and self._now() > self._deadline
             broken = self._broken or (self._too_late() if late else None)
@@ -110,7 +110,7 @@ class Watchdog:
         return Forfeit(Outcome.TIMEOUT, message, killed=True)
 
     def _seconds_starved(self, pids: list[int], elapsed: float) -> float:
-        """So that a greedy neighbour can't time a bot out. Its own threads earn it nothing."""
+        """Return how long the bot has waited for a core, except behind its own threads."""
         now = {}
         for pid in pids:
             with contextlib.suppress(OSError, ValueError):

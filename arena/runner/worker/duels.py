@@ -27,7 +27,7 @@ def answer_from(rules: Rules, told: object) -> Answer:
 
 
 def as_seen(rules: Rules, exchange: Any) -> tuple[History, Rival]:
-    """A watcher's own turns, and what it may know of its rival's."""
+    """Return a watcher's own turns, and what it may know of its rival's."""
     history = tuple(Turn(guess, answer_from(rules, own)) for guess, (own, _, _) in exchange)
     answers = tuple(answer_from(rules, theirs) for _, (_, theirs, _) in exchange)
     return history, Rival(answers, exchange[-1][1][2] if exchange else rules.secret_count)
@@ -36,7 +36,7 @@ def as_seen(rules: Rules, exchange: Any) -> tuple[History, Rival]:
 def answer_directly(
     link: Link, bot: Callable[..., Any], rules: Rules, observer: Observer
 ) -> NoReturn:
-    """A function that keeps no state needs no replay to reach a position."""
+    """Answer each order with one call. A function that keeps no state needs no replay."""
     games = WholeGames(rules)
     while True:
         order: Play = link.order()
@@ -54,7 +54,7 @@ def answer_directly(
 def make(
     maker: Callable[..., Any], job: Assignment, games: WholeGames, replayer: Replayer
 ) -> NoReturn:
-    """One game of a codemaker, from its start."""
+    """Play one game as a codemaker, from its start."""
     rules = job.rules
     assert rules
     if not job.bot.declared.adapts:
@@ -72,7 +72,7 @@ def make(
 
 
 def _weights(rules: Rules, picked: Any) -> dict[str, float]:
-    """A secret that is listed twice is picked twice as often. Whether it is one is judged later."""
+    """Return a weight for each code that was picked. One that is listed twice counts twice."""
     picked = [picked] if isinstance(picked, str) else picked
     weights: dict[str, float] = {}
     try:

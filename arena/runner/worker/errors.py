@@ -20,7 +20,7 @@ _ADVICE = {
 
 
 def failure_of(error: BaseException, loading: bool = False) -> Failed:
-    """An exception in a line, and its traceback cut to the bot's own frames."""
+    """Describe an exception in a line, with its traceback cut to the bot's own frames."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if _is_shown(f.filename)]
     last = traceback.format_exception_only(error)
     text = f"{type(error).__name__}: {error.msg}" if isinstance(error, SyntaxError) else last[0]
@@ -46,6 +46,6 @@ def failure_of(error: BaseException, loading: bool = False) -> Failed:
 
 
 def _is_shown(filename: str) -> bool:
-    """Not Python's own modules, nor Arena's. A bot may live in site-packages, among the former."""
+    """Return False for Python's modules and Arena's, but not for those in site-packages."""
     standard = filename.startswith(STANDARD) and "-packages" not in filename
     return not standard and not filename.startswith(("<frozen", ARENA))

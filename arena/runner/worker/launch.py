@@ -13,7 +13,7 @@ _input = input
 
 
 def _input_with_prompt_on_stdout(prompt: object = "") -> str:
-    """On a terminal Python writes the prompt, which may hold the guess, to standard error."""
+    """Replace `input`, which on a terminal writes its prompt, and so the guess, to stderr."""
     print(prompt, end="", flush=True)
     return _input()
 

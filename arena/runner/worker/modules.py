@@ -27,7 +27,7 @@ _LOADED_BY_PYTHON = {
 
 @functools.cache
 def code_of(path: str) -> types.CodeType:
-    """From the source: a form cached on disk can hide an edit made within the same second."""
+    """Compile a file. Bytecode on disk could hide an edit made within the same second."""
     return compile(python_source(Path(path)), path, "exec", dont_inherit=True)
 
 
@@ -89,7 +89,7 @@ class FreshStarts:
 
 
 def _drop_log_handlers() -> None:
-    """A bot that adds one as it loads would write each line once more in every game."""
+    """Remove the handlers that a bot adds as it loads, or each game would add one more."""
     if (logging := sys.modules.get("logging")) and hasattr(logging, "root"):
         for logger in (logging.root, *logging.root.manager.loggerDict.values()):
             for handler in getattr(logger, "handlers", [])[:]:

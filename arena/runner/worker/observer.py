@@ -69,7 +69,7 @@ class Observer:
         return filename in self._own or not is_library(filename)
 
     def restart(self) -> None:
-        """A new game begins."""
+        """Begin a new game."""
         self.clock.restart()
         self.opened_files = False
         self.shares_files = False  # with any fork that it makes
@@ -115,7 +115,7 @@ class Observer:
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
-        """For what Arena itself does with files."""
+        """Stop watching while Arena itself works with files."""
         self._busy = True
         try:
             yield
@@ -123,7 +123,7 @@ class Observer:
             self._busy = False
 
     def _path(self, given: object) -> str:
-        """The absolute path of a file that is the bot's concern, or else an empty string."""
+        """Return the absolute path of a file that is the bot's concern, or else an empty string."""
         if not isinstance(given, str | bytes | os.PathLike):
             return ""
         path = os.path.abspath(os.fsdecode(given))  # noqa: PTH100
@@ -190,7 +190,7 @@ class Observer:
             self._wrote(path)
 
     def _found_state(self, path: str) -> None:
-        """It writes a file that it has read, so games that share the file would meet in it."""
+        """Deal with a bot that writes a file it has read, through which its games could meet."""
         self.shares_files = True
         self.flag("keeps_state_in_files")
         way = self._job.way
@@ -211,7 +211,7 @@ class Observer:
             self._note_input(path)
 
     def _stat(self, path: Any, **options: Any) -> os.stat_result:
-        """Whether a file is there may matter as much as what it holds."""
+        """Replace `os.stat`, since whether a file is there may matter as much as what it holds."""
         if not self._busy and options.get("dir_fd") is None:
             with self.paused():
                 if (found := self._path(path)) and not os.path.isdir(found):  # noqa: PTH112
@@ -246,7 +246,7 @@ class Observer:
 
 
 def _signature(path: str) -> tuple[int, int] | None:
-    """A file's size and time of change, or None if there is none."""
+    """Return a file's size and time of change, or None if there is no such file."""
     try:
         status = _stat(path)
     except (OSError, ValueError):

@@ -84,7 +84,7 @@ class Replayer:
         self._link.say_and_exit(message)
 
     def stop_if_over(self) -> None:
-        """A bare `except:` has swallowed the end of the game, so from now on no game is unwound."""
+        """If a bare `except:` has swallowed the end of the game, fork for each game from now on."""
         if self.is_over:
             if self._job.may_fork and _threads() == 1:
                 self._forks_each_game = True
@@ -93,7 +93,7 @@ class Replayer:
             self.serve()
 
     def passed_a_step(self) -> None:
-        """On the way to the ordered position, a slow step must not use up the next one's time."""
+        """Have the move's clock restarted after a slow step on the way to the ordered position."""
         if now() > self._spoke + _SLOW_MOVE_SECONDS:
             self._link.say(protocol.Replayed())
             self._spoke = now()
@@ -136,7 +136,7 @@ class Replayer:
         raise GameOver
 
     def _is_worth_a_fork(self) -> bool:
-        """Below a fork every game costs one, wherever it is made, so it is best made late."""
+        """Return whether to fork here. Each game below a fork costs one, so late is best."""
         job = self._job
         if not job.may_fork or job.way.method is not Method.REPLAY or self._observer.shares_files:
             return False
@@ -151,7 +151,7 @@ class Replayer:
         return _threads() == 1 and self._open_files() is not None
 
     def _open_files(self) -> dict[int, int] | None:
-        """The offset of each that the bot reads. None if forks could talk through one."""
+        """Return the offset of each file being read, or None if forks could talk through one."""
         import fcntl
 
         pipes = self._handed_back.fileno(), self._hand_back.fileno()
@@ -193,7 +193,7 @@ class Replayer:
 
 
 def _threads() -> int:
-    """Counted by the system: those of polars, for one, don't show in `threading`."""
+    """Count threads as the system does: those of polars don't show in `threading`."""
     if sys.platform == "linux":
         return os.stat("/proc/self/task").st_nlink - 2  # noqa: PTH116
     import psutil

@@ -67,11 +67,11 @@ class _Streams(io.RawIOBase):
         return size
 
     def close(self) -> None:
-        """A wrapper closes its stream when the script replaces it."""
+        """Stay open, since a wrapper closes its stream when the script replaces it."""
 
 
 def play(link: Link, job: Assignment, replayer: Replayer) -> Failed:
-    """One game. Returns only if the script ends before the win."""
+    """Play one game. This returns only if the script ends before the win."""
     assert job.alphabet
     dialogue = Dialogue(job.alphabet, job.bot.dialect, _log)
     streams: Any = _Streams(link, replayer, dialogue)
