@@ -1,18 +1,10 @@
-"""The judges: processes that take work from the database, and end when the server does."""
+"""A judge: it takes submissions from the queue, and plays the rounds that are due."""
 
-import contextlib
 import json
 import logging
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
-from multiprocessing.process import BaseProcess
-from pathlib import Path
+from collections.abc import Sequence
 
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
@@ -32,64 +24,6 @@ _IDLE_SECONDS = 0.2
 _RETRY_SECONDS = 5
 _ROUND_RETRY_SECONDS = 60
 _LONGEST_FAULT = 8000  # characters
-
-
-def start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("arena.contest").setLevel(logging.INFO)
-
-
-@contextlib.contextmanager
-def judges_at_work(path: Path, contest: Contest, count: int) -> Iterator[None]:
-    """Keep so many judges running. One that dies is replaced, and its lease ends with a fault."""
-    stopping = threading.Event()
-    running: dict[int, BaseProcess] = {}
-
-    def start(number: int, fault: str | None) -> None:
-        context = multiprocessing.get_context("spawn")
-        running[number] = context.Process(target=_work, args=(path, contest, number, fault))
-        running[number].start()
-
-    def replace_the_dead() -> None:
-        while not stopping.wait(1):
-            for number, process in running.items():
-                if process.exitcode is not None:
-                    log.warning("A judge stopped with status %s.", process.exitcode)
-                    start(number, f"Its judge stopped with status {process.exitcode}.")
-
-    watcher = threading.Thread(target=replace_the_dead)
-    watcher.start()
-    try:
-        for number in range(count):
-            start(number, None)
-        yield
-    finally:
-        stopping.set()
-        watcher.join()
-        for process in running.values():
-            process.kill()
-            process.join()
-
-
-def _work(path: Path, contest: Contest, number: int, fault: str | None) -> None:
-    def end_with_the_server() -> None:
-        server = multiprocessing.parent_process()
-        assert server
-        server.join()
-        os._exit(0)
-
-    threading.Thread(target=end_with_the_server, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on
-    if sys.platform != "win32":
-        os.nice(5)  # pages come first
-    start_logging()
-    # A run's progress and notes are for someone who waits for it. The log keeps its own stream.
-    with (
-        DataFolder(path) as folder,
-        Path(os.devnull).open("w") as nowhere,
-        contextlib.redirect_stderr(nowhere),
-    ):
-        Judge(folder, contest, number).work(fault)
 
 
 class Judge:
@@ -125,28 +59,26 @@ class Judge:
         except DBAPIError:
             raise
         except Exception as error:
-            fault, trouble = _described(error), self._trouble()
-            log.warning("Submission %s could not be judged: %s", taken.id, fault)
+            log.warning("Submission %s could not be judged: %s", taken.id, _described(error))
             # Trouble that any submission would meet does not count against this one.
-            queue.release(self._folder, self._number, None if trouble else fault)
-            self._wait_out(trouble)
+            trouble = self._trouble()
+            queue.release(self._folder, self._number, None if trouble else _described(error))
+            while trouble:
+                time.sleep(_RETRY_SECONDS)
+                trouble = self._trouble()
         else:
             queue.finish(self._folder, taken, verdict)
             log.info("Judged submission %s, from %s.", taken.id, taken.name)
 
     def _trouble(self) -> str | None:
+        """Return why nobody can be judged just now, if that is so, and show it to the organiser."""
+        trouble = None
         try:
             self._contest.rehearsed()
         except Exception as error:
-            return _described(error)
-        return None
-
-    def _wait_out(self, trouble: str | None) -> None:
-        while trouble:
-            self._folder.set_state(paused=trouble)
-            time.sleep(_RETRY_SECONDS)
-            if not (trouble := self._trouble()):
-                self._folder.set_state(paused=None)
+            trouble = _described(error)
+        self._folder.set_state(paused=trouble)
+        return trouble
 
     def _due_round(self) -> tuple[str, Sequence[AnyRow], str] | None:
         """Return the name, the field and the digest of a round that is missing or out of date."""

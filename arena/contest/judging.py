@@ -46,31 +46,32 @@ def judge_submission(folder: DataFolder, contest: Contest, taken: AnyRow) -> Ver
         return Verdict(figures, rows, {row.variant: games.html(row) for row in rows})
     # A bot is asked about every secret of the hidden sample, and could spell them out in its log or
     # an exception. So only figures come from that run, and a failure is sought on other secrets.
-    if not any(row.error for row in rows):
-        games = OwnGames(scored, {}, hides_sample=True)
-        html = {row.variant: games.html(row) for row in rows}
-        return Verdict(figures, [_only_figures(row, row) for row in rows], html)
-    practice = _run(
-        folder, contest, replace(request, sample_secret=_new_secret()), place / PRACTICE
-    )
-    games = OwnGames(practice, {}, hides_sample=False)
-    pairs = [(row, practice.row(row.strategy, row.variant)) for row in rows]
-    html = {row.variant: games.html(other) for row, other in pairs if row.error and other.error}
-    return Verdict(figures, [_only_figures(*pair) for pair in pairs], html)
+    games = OwnGames(scored, {}, hides_sample=True)
+    html = {row.variant: games.html(row) for row in rows if not row.error}
+    shown = [_only_figures(row) for row in rows]
+    if any(row.error for row in rows):
+        request = replace(request, sample_secret=_new_secret())
+        practice = _run(folder, contest, request, place / PRACTICE)
+        games = OwnGames(practice, {}, hides_sample=False)
+        for row in shown:
+            other = practice.row(row.strategy, row.variant)
+            row.notes = other.notes
+            if row.error and other.error:
+                row.error, html[row.variant] = other.error, games.html(other)
+    return Verdict(figures, shown, html)
 
 
-def _only_figures(hidden: Row, practice: Row) -> Row:
+def _only_figures(row: Row) -> Row:
     """Return a row of the hidden sample with no text that the bot had a say in."""
-    error = hidden.error and FirstFailure(
-        outcome=hidden.error.outcome,
+    error = row.error and FirstFailure(
+        outcome=row.error.outcome,
         message=_ONLY_HIDDEN,
         secret=None,
         guesses=[],
         trial=0,
         traceback="",
     )
-    notes = [] if practice is hidden else practice.notes
-    return hidden.model_copy(update={"error": error and (practice.error or error), "notes": notes})
+    return row.model_copy(update={"error": error, "notes": []})
 
 
 def play_round(

@@ -21,8 +21,8 @@ from arena.contest import queue
 from arena.contest.conditions import Contest
 from arena.contest.folder import DataFolder
 from arena.contest.invitations import invite_organiser
-from arena.contest.judge import judges_at_work, start_logging
 from arena.contest.organiser import move_deadline
+from arena.contest.processes import judges_at_work, start_logging
 from arena.contest.schema import rounds, state, submissions
 from arena.contest.uploads import too_large
 from arena.contest.visit import RECEIVED
@@ -75,7 +75,7 @@ def adopt(folder: DataFolder, contest: Contest) -> None:
     deadline = contest.table.deadline and contest.table.deadline.timestamp()
     with folder.writing() as db:
         before = db.execute(select(state)).one()
-        db.execute(state.update().values(conditions=contest.digest(), paused=None))
+        db.execute(state.update().values(conditions=contest.digest()))
         # The organiser's own deadline holds until the file's is edited.
         if deadline != before.file_deadline:
             db.execute(state.update().values(file_deadline=deadline))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from arena.submissions.exports import Work
+from arena.submissions.exports import Platform, Work
 from arena.submissions.matching import Matcher, is_named_as
 from arena.submissions.newest import HandIn, oldest_first
 from arena.submissions.roster import Student, plain_id
@@ -35,17 +35,18 @@ def enrol(
     for student, own in _by_author(works, students):
         hand_ins = oldest_first(own, seen)
         work = hand_ins[-1].work
-        each = Enrolled(work.name, work.id, work.late, hand_ins, list(work.notes))
+        # Only Canvas marks lateness. What comes after late work, as by mail, is late too.
+        marks = [each.work.late for each in hand_ins if each.work.platform is Platform.CANVAS]
+        each = Enrolled(work.name, work.id, any(marks[-1:]), hand_ins, list(work.notes))
         if student:
             each.name, each.id = student.name, student.id or work.id
-            each.late = work.late if student.late is None else student.late
+            each.late = each.late if student.late is None else student.late
             if not is_named_as(work, student):
                 each.notes.append(f"The export calls this student {work.name}.")
         elif roster:
             _mark_unmatched(each, matcher, roster, bool(absent))
         if len({hand_in.digest for hand_in in hand_ins}) > 1:
-            each.notes.append(f"It is from {work.export.name}, the newest of the hand-ins.")
-            each.remarks.append(f"{each.name}: {_dated(hand_ins[-1])} replaces earlier work.")
+            _tell_which_plays(each)
         found.append(each)
     return found + list(map(_without_work, absent))
 
@@ -89,6 +90,19 @@ def _mark_unmatched(
     # Grades are uploaded by id, and the same number may be somebody else's on the roster.
     if any(plain_id(work.id) == plain_id(student.id) for student in roster):
         author.id = ""
+
+
+def _tell_which_plays(author: Enrolled) -> None:
+    newest = author.hand_ins[-1]
+    author.notes.append(f"It is from {newest.work.export.name}, the newest of the hand-ins.")
+    remark = f"{author.name}: {_dated(newest)} replaces earlier work."
+    for other in author.hand_ins:
+        if other.order == newest.order and other.content != newest.content:
+            author.doubt = remark = (
+                f"{author.name}: {_dated(other)} and {_dated(newest)} differ, and neither is the "
+                "newer. Make any change to the file that should count."
+            )
+    author.remarks.append(remark)
 
 
 def _without_work(student: Student) -> Enrolled:

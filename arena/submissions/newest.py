@@ -15,8 +15,14 @@ from arena.submissions.exports import Work
 
 class HandIn(NamedTuple):
     work: Work
-    digest: str  # of the student's name and the files' contents
+    content: tuple[str, ...]  # the files' digests
     time: float  # in seconds since 1970
+    order: float = 0  # among one student's, the greater is the newer
+
+    @property
+    def digest(self) -> str:
+        """Return a digest of the student's name and the files' contents."""
+        return hashlib.sha256(ascii([self.work.name, list(self.content)]).encode()).hexdigest()
 
 
 def oldest_first(works: Sequence[Work], seen: Mapping[str, float]) -> list[HandIn]:
@@ -25,10 +31,15 @@ def oldest_first(works: Sequence[Work], seen: Mapping[str, float]) -> list[HandI
     first: dict[str, float] = dict(seen)
     for each in sorted(found, key=lambda each: each.time):
         first.setdefault(each.digest, each.time)
-    found = [each._replace(time=first[each.digest]) for each in found]
     # Canvas numbers its files as they are uploaded, which is surer than any date.
-    is_numbered = all(work.upload_number for work in works)
-    return sorted(found, key=lambda each: each.work.upload_number if is_numbered else each.time)
+    last_upload = max(work.upload_number for work in works)
+    dated = []
+    for each in found:
+        time, is_outdated = first[each.digest], 0 < each.work.upload_number < last_upload
+        dated.append(each._replace(time=time, order=-1 if is_outdated else time))
+    # Of copies of one hand-in, the latest download has the platform's last word on lateness.
+    downloaded = {each.work.export: each.time for each in found}
+    return sorted(dated, key=lambda each: (each.order, downloaded[each.work.export]))
 
 
 def _dated(work: Work) -> HandIn:
@@ -39,5 +50,4 @@ def _dated(work: Work) -> HandIn:
             with contextlib.suppress(OSError), path.open("rb") as file:
                 digests.append(hashlib.file_digest(file, "sha256").hexdigest())
                 times.append(path.stat().st_mtime)
-    digest = hashlib.sha256(ascii([work.name, sorted(digests)]).encode()).hexdigest()
-    return HandIn(work, digest, max(times))
+    return HandIn(work, tuple(sorted(digests)), max(times))

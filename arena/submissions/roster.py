@@ -130,7 +130,7 @@ def _is_late(cell: str, status: str, platform: Platform | None, place: str) -> b
         return cell.casefold() in _YES
     # Moodle joins the parts of a status: "Submitted for grading - 2 hours 5 mins late - Graded".
     parts = [part.strip(" -") for part in status.split(" - ")]
-    if any(part.split()[-1:] == ["late"] for part in parts):
+    if any(re.search(r"(?<!not )\blate$", part) for part in parts):
         return True
     timed = [part for part in parts if any(map(str.isdigit, part))]
     if platform is Platform.MOODLE and not all(part.startswith(_NOT_LATE) for part in timed):

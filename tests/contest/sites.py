@@ -82,8 +82,9 @@ class Site:
 
 
 class Server:
-    def __init__(self, *flags, file="contest.toml"):
-        command = [sys.executable, "-m", "arena", "serve", file, "--port", "0", "-j", "1", *flags]
+    def __init__(self, *flags):
+        command = [sys.executable, "-m", "arena", "serve", "contest.toml", "--port", "0"]
+        command += ["--jobs", "1", "--judges", "1", *flags]
         self.log = Path("server.log")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
@@ -99,12 +100,6 @@ class Server:
             self.process.kill()
         until(lambda: not any(map(_is_alive, family)))
 
-    def judges(self):
-        children = psutil.Process(self.process.pid).children()
-        return [
-            each for each in children if _is_alive(each) and "spawn_main" in str(each.cmdline())
-        ]
-
     def invite(self, name):
         with DataFolder(Path("contest-data")) as folder:
             return invitations.invite(folder, [name])[0]
@@ -114,8 +109,8 @@ class Server:
             http.client.HTTPConnection(urlsplit(self.address).netloc, timeout=90)
         )
 
-    def call(self, path, token="", content=None):
-        headers, body = {"Authorization": f"Bearer {token}"}, None
+    def call(self, path, token="", content=None, headers=()):
+        headers, body = {"Authorization": f"Bearer {token}", **dict(headers)}, None
         if content is not None:
             mark, body = encode_multipart(
                 {"file": FileStorage(io.BytesIO(content.encode()), "bot.py")}

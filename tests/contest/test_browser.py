@@ -12,7 +12,7 @@ NAME = "<img src=x onerror=alert(1)> Константин Рождественс
 
 def test_a_contest_from_a_phone(browser, serve, write):  # noqa: F811
     write("contest.toml", TINY)
-    server, complaints = serve("--judges", "1"), []
+    server, complaints = serve(), []
 
     def new_tab(address):
         tab = browser.new_page()
@@ -20,6 +20,7 @@ def test_a_contest_from_a_phone(browser, serve, write):  # noqa: F811
         tab.set_default_timeout(90_000)
         tab.on("console", lambda message: complaints.append(message.text))
         tab.on("pageerror", complaints.append)
+        tab.add_init_script("{ const wait = setTimeout; setTimeout = (run) => wait(run, 300); }")
         tab.goto(address)
         return tab
 
@@ -38,6 +39,9 @@ def test_a_contest_from_a_phone(browser, serve, write):  # noqa: F811
     organiser.get_by_role("button", name="Invite").click()
     entrant = new_tab(organiser.locator(".command").inner_text())
     assert "token" not in entrant.url and entrant.locator("h1").inner_text() == NAME
+    visited = entrant.context.new_cdp_session(entrant).send("Page.getNavigationHistory")["entries"]
+    assert [each["url"] for each in visited] == ["about:blank", f"{server.address}/me"]
+    assert entrant.evaluate("document.referrer") == ""
 
     # From here on, each page must change by itself.
     hand_in(BROKEN)

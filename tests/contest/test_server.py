@@ -1,25 +1,29 @@
 """`arena serve` as a process of its own, on this machine's loopback."""
 
 import json
+import multiprocessing
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from tests.contest.sites import BROKEN, GOOD, GOOD_MEAN, PAST, TINY
+from arena.contest import processes, queue
+from arena.contest.schema import submissions
+from tests.contest.sites import BROKEN, GOOD, GOOD_MEAN, TINY
 from tests.runner.clusters import Cluster
 from tests.submissions.exports import plugin
 from tests.waiting import until
 
 pytestmark = pytest.mark.slow
 
+RUNNING = submissions.c.state == "running"
 SLEEPER = plugin().replace("    n =", "    __import__('time').sleep(0.3)\n    n =")
 
 
 def test_from_the_invitation_to_the_verdict(serve, cli, write, monkeypatch):
     write("contest.toml", TINY + "[contest]\nupload_mb = 0.1\nper_day = 2")
-    server = serve("--judges", "1")
+    server = serve()
     [ann] = json.loads(cli("invite", "Ann", "--json").out)
     assert ann["link"].startswith(server.address)
     listening = psutil.Process(server.process.pid).net_connections()
@@ -39,6 +43,8 @@ def test_from_the_invitation_to_the_verdict(serve, cli, write, monkeypatch):
     ran = submit(write("bot.py", BROKEN))
     assert ran.code == 1 and "oops" in ran.out
     assert "quota" in submit("bot.py").err
+    tomorrow = {"Arena-Received": "9e9", "Arena_Received": "9e9"}  # a client has no say in that
+    assert server.call("submissions", ann["token"], GOOD, tomorrow)[0] == 429
 
     with server.connection() as connection:  # it is refused before any of it is sent
         connection.request("POST", "/api/submissions", headers={"Content-Length": str(10**10)})
@@ -57,21 +63,19 @@ def test_from_the_invitation_to_the_verdict(serve, cli, write, monkeypatch):
     assert "does not answer" in submit("bot.py").err
 
 
-def test_no_acknowledged_submission_is_lost_to_a_kill_and_each_is_judged_once(
-    serve, write, database
-):
+def test_no_acknowledged_submission_is_lost_to_a_kill_and_each_is_judged_once(serve, write):
     write("contest.toml", TINY)
-    server = serve("--judges", "1", *(["--database", database] if database else []))
+    server = serve("--database", "elsewhere.db")  # which the folder remembers
     ann, bob = (server.invite(name).token for name in ("ann", "bob"))
     server.call("submissions", ann, SLEEPER)
     until(lambda: server.states(ann) == ["running"])
     with ThreadPoolExecutor() as threads:
-        uploads = [threads.submit(server.call, "submissions", bob, GOOD) for _ in range(3)]
+        uploads = [threads.submit(server.call, "submissions", bob, GOOD) for _ in range(2)]
         until(lambda: any(each.done() for each in uploads))
         server.kill()
     acknowledged = {each.result()[1]["id"] for each in uploads if not each.exception()}
 
-    server = serve("--judges", "1")
+    server = serve()
     until(lambda: {*server.states(ann), *server.states(bob)} == {"judged"})
     stored = {each["id"] for each in server.call("submissions", bob)[1]}
     assert acknowledged and acknowledged <= stored
@@ -79,33 +83,23 @@ def test_no_acknowledged_submission_is_lost_to_a_kill_and_each_is_judged_once(
     assert server.log.read_text().count("Judged submission 1,") <= 1
 
 
-def test_a_judge_that_is_killed_is_replaced(serve, write):
-    write("contest.toml", TINY)
-    server = serve("--judges", "1")
-    ann = server.invite("ann").token
-    server.call("submissions", ann, SLEEPER)
-    until(lambda: server.states(ann) == ["running"])
-    [judge] = server.judges()
-    judge.kill()
-    until(lambda: server.states(ann) == ["judged"])
-    assert "A judge stopped" in server.log.read_text()
+def test_a_judge_that_freezes_or_dies_is_replaced(start, monkeypatch, caplog):
+    site = start()
+    site.hand_in("ann", SLEEPER)
 
+    def next_judge(faults):
+        until(lambda: queue.listed(site.folder, submissions.c.faults == faults, RUNNING))
+        [judge] = multiprocessing.active_children()
+        return judge
 
-def test_a_client_cannot_say_when_it_was_received(serve, write):
-    write("contest.toml", f"{TINY}[contest]\ndeadline = {PAST}")
-    server = serve("--judges", "1")
-    body = (
-        '--m\r\nContent-Disposition: form-data; name="file"; filename="a.py"\r\n\r\nx\r\n--m--\r\n'
-    )
-    headers = {
-        "Authorization": f"Bearer {server.invite('ann').token}",
-        "Content-Type": "multipart/form-data; boundary=m",
-        "Arena-Received": "1",
-        "Arena_Received": "1",
-    }
-    with server.connection() as connection:
-        connection.request("POST", "/api/submissions", body, headers)
-        assert connection.getresponse().status == 403
+    with processes.judges_at_work(site.folder.path, site.contest, 1):
+        psutil.Process(next_judge(0).pid).suspend()
+        with monkeypatch.context() as patch:
+            patch.setattr(processes, "LEASE_SECONDS", 1)
+            until(lambda: "A judge froze" in caplog.text)
+        next_judge(1).kill()
+        until(lambda: "A judge stopped with status -9" in caplog.text)
+        until(lambda: queue.listed(site.folder, submissions.c.faults == 2))
 
 
 def test_a_port_that_is_taken_is_named(cli, write, needs):

@@ -141,6 +141,7 @@ def test_a_student_whom_the_worksheet_has_as_submitted_is_not_plainly_missing(re
         ("Submitted for grading - 1 day late - Extension granted until: Friday, 1 May 2026", True),
         ("Submitted for grading - Extension granted until: Friday, 1 May 2026, 9:00 AM", False),
         ("Submitted for grading -  - ", False),
+        ("Submitted, not late", False),
         ("No submission - Assignment is overdue by: 2 days 1 hour", False),
     ],
 )
@@ -202,8 +203,25 @@ def test_the_dates_within_a_zip_count(read, write):
 def test_canvas_numbers_outrank_dates(read, dated):
     new = dated(1, "a/leeann_LATE_1001_77_bot-1.py", plugin(2))
     old = dated(2, "b/leeann_1001_50_bot.py", plugin(1))
-    found = read(new, old)
+    for others in ([], [dated(0, "leeann.py", plugin(3))]):
+        found = read(new, old, *others)
+        assert playing(found)[0] == plugin(2) and found.submissions[0].late
+
+
+def test_two_hand_ins_of_one_date_are_a_doubt_unless_they_are_the_same(read, dated):
+    one, other = dated(1, "a/zoe.py", plugin(1)), dated(1, "b/zoe.py", plugin(2))
+    assert "neither is the newer" in doubts(read(one, other))[0]
+    assert not doubts(read(one, dated(1, "c/Zoe.py", plugin(1))))
+
+
+def test_work_that_follows_late_work_is_late_until_canvas_says_otherwise(read, dated):
+    late = dated(1, "a/leeann_LATE_1001_77_bot.py", plugin(1))
+    by_mail = dated(2, "Ann Lee.py", plugin(2))
+    found = read(late, by_mail, roster="name,id\nAnn Lee,1001\n")
     assert playing(found)[0] == plugin(2) and found.submissions[0].late
+    extended = dated(3, "b/leeann_1001_77_bot.py", plugin(1))
+    for exports in ((late, extended), (extended, late)):
+        assert not read(*exports).submissions[0].late
 
 
 def test_large_zips_use_up_nothing_of_a_classmates_allowance(read, monkeypatch):
