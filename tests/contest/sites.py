@@ -14,7 +14,7 @@ import psutil
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from arena.contest import invitations
+from arena.contest import invitations, queue
 from arena.contest.conditions import read_contest
 from arena.contest.folder import DataFolder
 from arena.contest.judge import Judge
@@ -57,6 +57,18 @@ class Site:
     def hand_in(self, name, content=GOOD, file="bot.py", **options):
         data = content.encode() if isinstance(content, str) else content
         return self.api(name, method="POST", data={"file": (io.BytesIO(data), file)}, **options)
+
+    def hand_in_as_judged(self, name, content=GOOD, mean=GOOD_MEAN):
+        """Store a verdict without playing, which takes a second. A bot with no mean has failed."""
+        self.hand_in(name, content)
+        verdict = queue.Verdict(queue.Figures(1 if mean else 0.5, mean, None), [], {})
+        queue.finish(self.folder, queue.take(self.folder, 0), verdict)
+
+    def judge_queue(self):
+        """Judge what is queued, as any judge but the first does: it plays no round."""
+        judge = Judge(self.folder, self.contest, 1)
+        while judge.step():
+            pass
 
     def judge_all(self):
         while self.judge.step():

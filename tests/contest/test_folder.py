@@ -38,8 +38,7 @@ def test_a_data_folder_of_format_1_opens_whole(needs):
 @pytest.mark.slow
 def test_the_manuals_backup_restores_a_running_contest(start, database, request, monkeypatch):
     site = start(TINY, database, "contest-data")
-    site.hand_in("Пётр", SLOWER)
-    site.judge_all()
+    site.hand_in_as_judged("Пётр", SLOWER, SLOWER_MEAN)
     site.hand_in("bob")
     [recipe] = (block for block in blocks_of("contest") if "VACUUM" in block.text)
     lines = [line for line, _ in recipe.commands()]

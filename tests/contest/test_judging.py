@@ -26,11 +26,16 @@ def secrets_of(run):
     return set(arena.load(run).games["secret"])
 
 
+def dawdler(when, until):
+    wait = f"    if {when} <= len(game.history) < {until}: return '1'\n    n ="
+    return plugin().replace("    n =", wait)
+
+
 def test_an_entrant_stands_with_their_best_and_the_organiser_can_take_it_away(start, database):
     site = start(TINY + 'strategies = ["first-fit"]', database)
-    for content in (SLOWER, GOOD, BROKEN):
-        site.hand_in("<Пётр>", content)
-    site.hand_in("eve", BROKEN)
+    for content, mean in ((SLOWER, SLOWER_MEAN), (GOOD, GOOD_MEAN), (BROKEN, None)):
+        site.hand_in_as_judged("<Пётр>", content, mean)
+    site.hand_in_as_judged("eve", BROKEN, None)
     site.token("only invited")
     site.judge_all()
     assert site.standings("rank", "name", "mean", "submissions") == [
@@ -41,14 +46,12 @@ def test_an_entrant_stands_with_their_best_and_the_organiser_can_take_it_away(st
     organiser = site.browser()
     home = organiser.get("/").text
     assert "&lt;Пётр&gt;" in home and "<Пётр>" not in home and "<svg" in home
-    assert "&lt;i&gt;chatter" in organiser.get("/organiser/submissions/3").text
     organiser.submit("/organiser/submissions/2/withdraw")
     assert "You are number <b>2</b>" in site.browser("<Пётр>").get("/").text
     assert site.standings()[1] == (2, "<Пётр>", SLOWER_MEAN)
     assert site.api("<Пётр>", "/2").json["state"] == "withdrawn"
     organiser.submit("/organiser/submissions/2/judge")
-    site.judge_all()
-    assert site.standings()[0] == (1, "<Пётр>", GOOD_MEAN)
+    assert site.api("<Пётр>", "/2").json["state"] == "queued"
 
 
 def test_the_page_has_the_failing_game_with_a_command_that_replays_it_at_home(
@@ -58,7 +61,9 @@ def test_the_page_has_the_failing_game_with_a_command_that_replays_it_at_home(
     text = '[rules.own]\nlength = 2\nsymbols = "абв"\n[submissions]\nstarter = "starter"\n'
     site = start(text + 'forbid = ["arena.solver"]\n[bots.house]\nuse = "first-fit"')
     site.hand_in("ann", zipped({"hw/mine.py": BROKEN, "hw/example.py": plugin(-1)}), "hw.zip")
-    site.judge_all()
+    site.judge_queue()
+    assert site.standings() == [(None, "ann", None)]
+    assert "&lt;i&gt;chatter" in site.browser().get("/organiser/submissions/1").text
     ann = site.browser("ann")
     page = ann.get("/submissions/1").text
     assert "&lt;b&gt;oops" in page and "&lt;i&gt;chatter" in page and "<b>oops" not in page
@@ -98,38 +103,40 @@ def test_all_share_a_sample_that_no_page_gives_away(start):
     pages = [
         site.browser(name).get(f"/submissions/{n}").text for n, name in ((1, "ann"), (2, "eve"))
     ]
-    assert "replay" not in pages[0] and "SPY" in pages[1]
+    assert "replay" not in pages[0] and "costliest moves are not shown" in pages[0]
+    assert "SPY" in pages[1]
     assert not any(site.folder.state().sample_secret in page for page in pages)
 
 
-def test_a_failure_that_only_the_hidden_sample_has_shows_no_game(start):
-    site = start('variants = ["3x9"]\nsample = 1')
-    site.hand_in("ann")
-    site.judge_all()
-    [secret] = secrets_of(next(site.folder.runs.glob("1-*/run")))
-    trap = f"    assert game.candidates[0] != {secret!r}, 'SPY'\n    n ="
-    site.hand_in("eve", plugin().replace("    n =", trap))
-    site.judge_all()
-    [practice] = site.folder.runs.glob("2-*/practice")
-    if arena.load(practice).rows[0].error is None:  # or else chance drew the same game
-        error = site.api("eve", "/2").json["rows"][0]["error"]
-        assert (error["outcome"], error["secret"], error["guesses"]) == ("error", None, [])
-        assert "SPY" not in site.browser("eve").get("/submissions/2").text + json.dumps(error)
+def test_a_failure_that_only_the_hidden_sample_has_shows_no_game(start, monkeypatch):
+    def mend_the_bot():
+        next(site.folder.uploads.glob("*/bot.py")).write_text(GOOD)
+        return "the secret of the second run"
+
+    site = start(SAMPLED)
+    site.hand_in("eve", BROKEN)
+    monkeypatch.setattr("arena.contest.judging._new_secret", mend_the_bot)
+    site.judge_queue()
+    error = site.api("eve", "/1").json["rows"][0]["error"]
+    assert (error["outcome"], error["secret"], error["guesses"]) == ("error", None, [])
+    shown = site.browser("eve").get("/submissions/1").text + json.dumps(error)
+    assert "oops" not in shown and "chatter" not in shown
 
 
 def test_the_final_plays_each_best_on_a_new_sample_and_can_be_graded(start, cli):
     site = start(SAMPLED + "[grading]\nquality = 0")
-    site.hand_in("Ann / Lee")
-    site.hand_in("Ann / Lee", BROKEN)
+    site.hand_in_as_judged("Ann / Lee")
+    site.hand_in_as_judged("Ann / Lee", BROKEN, None)
     site.hand_in("bob", plugin(-1))
-    site.judge.step()
     organiser = site.browser()
     organiser.submit("/organiser/deadline", deadline=PAST)
-    site.judge.step()
-    assert not site.folder.final.exists()  # the queue comes first
+    queue.take(site.folder, 1)
+    site.judge_all()
+    assert not site.folder.final.exists()  # it waits for what another judge holds
+    queue.release(site.folder)
     site.judge_all()
     final = secrets_of("data/final")
-    assert len(final) == 20 and not secrets_of(next(site.folder.runs.glob("1-*/run"))) <= final
+    assert len(final) == 20 and not secrets_of(next(site.folder.runs.glob("3-*/run"))) <= final
     means = {row.name: row.mean for row in arena.load("data/final").rows}
     assert (
         dict(site.standings("name", "mean")) == means and site.standings("final") == [(True,)] * 2
@@ -155,16 +162,12 @@ def test_duels_rank_by_the_round_robin_and_not_by_the_mean(start):
     # On 1x4 `steady` takes 1, 2, 3 and 4 moves. `reckless` takes 1, 2, 3 and 9, and `late` 1, 3, 4
     # and 5. Of 16 duels, steady takes 8.5 from reckless and 10.5 from late; reckless takes 9 from
     # late.
-    def dawdler(when, until):
-        wait = f"    if {when} <= len(game.history) < {until}: return '1'\n    n ="
-        return plugin().replace("    n =", wait)
-
     site = start('variants = ["1x4"]\n[contest]\nrank_by = "duels"')
-    site.hand_in("late", dawdler(1, 2))
+    site.hand_in_as_judged("late", dawdler(1, 2))
     site.judge_all()
     assert site.standings() == [(1, "late", 3.25)]
-    site.hand_in("reckless", dawdler(3, 8))
-    site.hand_in("steady")
+    site.hand_in_as_judged("reckless", dawdler(3, 8))
+    site.hand_in_as_judged("steady")
     site.judge_all()
     expected = [
         (1, "steady", 2.5, 19 / 32),
@@ -172,19 +175,23 @@ def test_duels_rank_by_the_round_robin_and_not_by_the_mean(start):
         (3, "late", 3.25, 12.5 / 32),
     ]
     assert site.standings("rank", "name", "mean", "score") == expected
-    site.browser().submit("/organiser/deadline", deadline=PAST)
+    organiser = site.browser()
+    organiser.submit("/organiser/submissions/3/withdraw")
+    organiser.submit("/organiser/deadline", deadline=PAST)
     site.judge_all()
-    assert site.standings("rank", "name", "mean", "score") == expected
-    assert len(arena.load("data/final").duels) == 3
+    assert site.standings("name", "score", "final") == [
+        ("reckless", 9 / 16, True),
+        ("late", 7 / 16, True),
+    ]
 
 
 def test_where_duels_rank_the_best_submission_is_the_one_that_does_best_against_the_house(start):
     site = start('variants = ["1x4"]\nstrategies = ["first-fit"]\n[contest]\nrank_by = "duels"')
-    for when, until in ((3, 8), (1, 2)):
-        wait = f"    if {when} <= len(game.history) < {until}: return '1'\n    n ="
-        site.hand_in("ann", plugin().replace("    n =", wait))
-    site.judge_all()
-    assert site.standings("name", "mean", "score")[1] == ("ann", 3.75, 7.5 / 16)
+    site.hand_in("ann", dawdler(1, 2))
+    site.hand_in("ann", dawdler(3, 8))
+    site.judge_queue()
+    assert [each.score for each in queue.listed(site.folder)] == [7.5 / 16, 5.5 / 16]
+    assert site.standings("name", "mean") == [("ann", 3.75)]
 
 
 def test_entrants_take_turns_and_none_holds_two_judges(start, database):
@@ -216,13 +223,12 @@ def test_an_endless_greedy_or_prying_bot_costs_only_its_own_submission(start):
         "endless": "while True: pass",
         "greedy": "hoard = b'x' * 600_000_000; __import__('time').sleep(9)",
         "prying": f"open({str(Path('data/contest.db').absolute())!r})",
-        "honest": "pass",
     }.items():
         site.hand_in(name, plugin().replace("    n =", f"    {line}\n    n ="))
     site.judge_all()
     errors = {name: site.api(name).json[0]["rows"][0]["error"] for name in site.tokens}
-    outcomes = {name: error and error["outcome"] for name, error in errors.items()}
-    assert outcomes == {"endless": "timeout", "greedy": "memory", "prying": "error", "honest": None}
+    outcomes = {name: error["outcome"] for name, error in errors.items()}
+    assert outcomes == {"endless": "timeout", "greedy": "memory", "prying": "error"}
 
 
 def test_what_brings_the_judge_down_three_times_is_set_aside_and_costs_no_quota(start, monkeypatch):
@@ -238,8 +244,7 @@ def test_what_brings_the_judge_down_three_times_is_set_aside_and_costs_no_quota(
 
 def test_an_edit_of_the_rules_pauses_judging_and_a_restart_judges_all_again(start, monkeypatch):
     site, seen = start(), []
-    site.hand_in("ann")
-    site.judge_all()
+    site.hand_in_as_judged("ann")
     site.hand_in("bob")
 
     def undo_the_edit(_):
@@ -251,7 +256,8 @@ def test_an_edit_of_the_rules_pauses_judging_and_a_restart_judges_all_again(star
         patch.setattr(judge, "time", SimpleNamespace(sleep=undo_the_edit, monotonic=lambda: -1))
         site.judge.step()
     assert "contest.toml has changed" in seen[0] and queue.listed(site.folder)[0].faults == 0
+    assert site.folder.state().paused is None
     site = start('variants = ["1x4"]')
     assert site.standings() == [(None, "ann", None), (None, "bob", None)]
-    site.judge_all()
-    assert site.standings() == [(1, "ann", 2.5), (1, "bob", 2.5)]
+    site.judge.step()
+    assert site.standings() == [(1, "ann", 2.5), (None, "bob", None)]

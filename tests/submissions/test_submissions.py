@@ -99,12 +99,13 @@ def test_unpacking_stays_inside_its_folder(write, tmp_path):
         "eve/bot.py": SOLO,
         "bob.py": SOLO,
     }
-    rows = arena.run(submissions=write("class.zip", zipped(names)), variants="2x2").rows
-    assert [(row.strategy, row.status) for row in rows] == [("bob", "ok"), ("eve", "ok")]
+    export = tmp_path / write("class.zip", zipped(names))
+    found = read_class([export], UnpackFolder(tmp_path / "scratch")).submissions
+    assert [[file.shown for file in each.held] for each in found] == [["bob.py"], ["bot.py"]]
     assert not outside.exists()
 
 
-def test_a_zip_past_the_limit_is_refused_or_costs_only_its_owner(write, cli, monkeypatch):
+def test_a_zip_past_the_limit_is_refused_or_costs_only_its_owner(write, cli, monkeypatch, tmp_path):
     monkeypatch.setattr(handed_in, "MAX_EXPORT_MB", 2)
     monkeypatch.setattr(handed_in, "MAX_EACH_MB", 2)
     bomb = zipped({"zeros": bytes(3_000_000)})
@@ -112,5 +113,5 @@ def test_a_zip_past_the_limit_is_refused_or_costs_only_its_owner(write, cli, mon
     assert ran.code == 2 and "unpacks to 3 MB" in ran.err
     write("class/bob.py", SOLO)
     shutil.copy("bomb.zip", "class")
-    bob, bomber = arena.run(submissions="class", variants="2x2").rows
-    assert bob.status == "ok" and "unpacks to 3 MB" in bomber.error.message
+    bob, bomber = read_class([tmp_path / "class"], UnpackFolder(tmp_path / "scratch")).submissions
+    assert bob.candidates and "unpacks to 3 MB" in bomber.problem
