@@ -153,7 +153,7 @@ def _answers_to(rules: Rules) -> Callable[[int], Indices]:
 
 
 def _answers(rules: Rules, guess: int) -> Indices:
-    """The win has no key, since under some rules a miss gets the same answer."""
+    """Return each secret's answer, as a key. The win has none: a miss may get the same answer."""
     return np.where(
         rules.winning_guesses == guess, NO_KEY, rules.keys(rules.secrets.indices, guess)
     )

@@ -6,7 +6,7 @@ sample, the entrant sees no secret but that of their first failing game.
 
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -58,8 +58,17 @@ def _hidden_variants(results: Results) -> list[str]:
     return sampled if results.record.sample_secret else []
 
 
+def without_sample(results: Results) -> Results:
+    """Return a run whose rows and logs don't give a hidden sample away. Its games still do."""
+    hidden = _hidden_variants(results)
+    rows = [_without_secrets(results, r) if r.variant in hidden else r for r in results.rows]
+    # A bot may print its guesses, and the last of a game is the secret.
+    logs = {key: log for key, log in results.logs.items() if key[1] not in hidden}
+    return replace(results, rows=rows, logs=logs)
+
+
 def only(results: Results, entrant: str) -> OwnView:
-    kept = results.find(entrant)
+    kept, results = results.find(entrant), without_sample(results)
     rows = [row for variant in results.record.variants for row in _board(results, variant)]
     others = dict.fromkeys(row.strategy for row in rows if row.strategy != kept)
     aliases = (f"entrant-{number}" for number in itertools.count(1))
@@ -73,14 +82,7 @@ def only(results: Results, entrant: str) -> OwnView:
         pl.when(~is_hidden, strategy=kept).then("guesses").otherwise([]),
         pl.when(~is_hidden, strategy=kept).then("illegal").otherwise(NO_ILLEGAL_GUESSES),
     ]
-    rows = [
-        _without_secrets(results, row) if row.strategy == kept and row.variant in hidden else row
-        for row in rows
-    ]
-    # A bot may print its guesses, and the last of a game is the secret.
-    logs = {
-        key: log for key, log in results.logs.items() if key[0] == kept and key[1] not in hidden
-    }
+    logs = {key: log for key, log in results.logs.items() if key[0] == kept}
     return OwnView(
         _record(record_at_home(results), kept, list(names.values()), list(makers.values())),
         [row if row.strategy == kept else _row(row, names[row.strategy]) for row in rows],
@@ -94,21 +96,16 @@ def only(results: Results, entrant: str) -> OwnView:
 
 
 def _without_secrets(results: Results, row: Row) -> Row:
-    """Return a row whose notes name no secret, as the one on certification would."""
-    played = set(results.games_of(row.strategy, row.variant)["secret"])
+    """Return a row whose notes name no secret, and whose error has none of the bot's own words."""
+    played = set(results.games_of(row.strategy, row.variant)["secret"]) if row.notes else set()
     notes = [
         re.sub(r"[^\s,.:=]+", lambda word: f"({_WITHHELD})" if word[0] in played else word[0], note)
         for note in row.notes
     ]
-    return without_own_words(row).model_copy(update={"notes": notes})
-
-
-def without_own_words(row: Row) -> Row:
-    """Withhold the message of a bot that has seen answers, since it could spell the sample out."""
-    if row.error is None or not (row.solved or row.error.guesses):
-        return row
-    error = row.error.model_copy(update={"message": _NO_WORDS, "traceback": ""})
-    return row.model_copy(update={"error": error})
+    error = row.error
+    if error and (row.solved or error.guesses):  # it has seen answers, and could spell them out
+        error = error.model_copy(update={"message": _NO_WORDS, "traceback": ""})
+    return row.model_copy(update={"notes": notes, "error": error})
 
 
 def _board(results: Results, variant: str) -> list[Row]:

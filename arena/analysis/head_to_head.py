@@ -24,7 +24,7 @@ class Odds:
 
 
 @dataclass(frozen=True)
-class Contest:
+class WinMatrix:
     """`wins[a, b]` is the chance that strategy `a` beats strategy `b`."""
 
     wins: Matrix
@@ -39,7 +39,7 @@ class Contest:
         return 0.5 + (self.wins - self.wins.T) / 2
 
 
-def race(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
+def race(counts: pl.DataFrame, strategies: Sequence[str]) -> WinMatrix:
     """Set every two strategies against each other, on each secret that both played.
 
     `counts` is what `scores.move_counts` gives for these strategies.
@@ -64,9 +64,9 @@ def race(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
         playing -= finishing
         wins += (finishing * weight) @ (playing * weight).T
     shared_secrets = (played * weight) @ (played * weight).T
-    return Contest(wins / np.maximum(shared_secrets, 1))
+    return WinMatrix(wins / np.maximum(shared_secrets, 1))
 
 
-def duel(counts: pl.DataFrame, strategies: Sequence[str]) -> Contest:
+def duel(counts: pl.DataFrame, strategies: Sequence[str]) -> WinMatrix:
     """Set each game against each game of the other, which is a race with only one secret."""
     return race(counts.with_columns(secret=pl.lit("")), strategies)

@@ -42,7 +42,7 @@ class Losses(NamedTuple):
         return self.most_unknown == 0
 
 
-class _Ledger:
+class _PositionTotals:
     """One tree's positions, and the least total of each as it becomes known."""
 
     def __init__(self, rules: Rules, games: Games, tree: TurnTree) -> None:
@@ -109,7 +109,7 @@ def losses_of(
     rules: Rules, trees: Sequence[tuple[Games, TurnTree]], seconds: float = 0
 ) -> list[Losses]:
     """Return the losses of certified trees that solve every secret, searching for `seconds`."""
-    ledgers = [_Ledger(rules, *each) for each in trees]
+    ledgers = [_PositionTotals(rules, *each) for each in trees]
     if ledgers and (seconds or has_book(rules)):
         asked = [(each, place) for each in ledgers for place in each.unknown(not seconds)]
         found = _solved(rules, [each.position(place) for each, place in asked], seconds)

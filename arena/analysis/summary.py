@@ -57,10 +57,10 @@ def results_of(plan: Plan, matches: Matches, record: RunRecord) -> Results:
 def _row(figures: dict[str, Any], bot: Bot, played: Played, optimum: float | None) -> Row:
     """Add to a match's figures what its games don't tell."""
     secrets = figures["secrets"]
-    doubt = spread(played.trials, secrets, random=played.random, independent=played.independent)
+    precision = spread(played.trials, secrets, random=played.random, independent=played.independent)
     row = Row(
         **figures,
-        **doubt._asdict(),
+        **precision._asdict(),
         random=played.random,
         certified=played.certified,
         optimal_mean=optimum,

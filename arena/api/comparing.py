@@ -10,7 +10,7 @@ from typing import Unpack
 from arena.analysis.compare import Comparison, compare_strategies
 from arena.api.arguments import SettingArguments, takes_settings
 from arena.api.question import check_time
-from arena.api.runs import Run, completed, one_variant, play_unstored, stored
+from arena.api.runs import Run, full_request, one_variant, play_unstored, stored
 from arena.engine.settings import CHOOSE_THE_GAMES, SETTINGS
 from arena.game.rules import Rules
 from arena.plugins.naming import BotSpec
@@ -61,10 +61,10 @@ def current_results(request: Request, jobs: int | None) -> tuple[Results, str, s
     """
     request = replace(request, variants=request.variants or find_project().variants)
     try:
-        folder = run_folder.newest()
-    except InputError:
+        run = run_folder.read(folder := run_folder.newest())
+    except InputError:  # there is none, or it is damaged
         return _played(request, jobs, run_folder.RESULTS / run_folder.MATCHES)
-    run, archive = run_folder.read(folder), folder / run_folder.MATCHES
+    archive = folder / run_folder.MATCHES
     keys = [_key_in(run, str(spec)) for spec in request.strategies]
     bots = [run.record.bots[key] for key in keys if key]
     if not bots:
@@ -85,7 +85,7 @@ def current_results(request: Request, jobs: int | None) -> tuple[Results, str, s
         return _played(replace(request, strategies=specs), jobs, archive)
     # A student's work is found as a resume would find it, through the class's exports.
     added = replace(request, strategies=tuple(spec for key, spec in pairs if not key))
-    whole = replace(completed(added, folder)[1], variants=request.variants, adds_variants=False)
+    whole = replace(full_request(added, folder)[1], variants=request.variants, adds_variants=False)
     left_out = run.record.bots.keys() - {*keys}
     results, a, b = _played(whole, jobs, archive, left_out)
     return (results, b, a) if b == keys[0] or a == keys[1] else (results, a, b)

@@ -16,7 +16,7 @@ from arena.engine import seeds
 from arena.engine.agent import IllegalGuess
 from arena.engine.in_process import InProcessMatchRunner
 from arena.engine.match import BotTraits, Match
-from arena.engine.settings import SETTINGS, Settings
+from arena.engine.settings import Settings
 from arena.engine.ways import Method
 from arena.game.feedback import Code
 from arena.game.games import Games, Outcome
@@ -28,6 +28,7 @@ from arena.plugins.registry import installed
 from arena.support import names
 from arena.support.defaults import DEFAULT_VARIANT
 from arena.support.errors import InputError
+from arena.tournament.tables import SettingsTable, validated
 from arena.tournament.variants import find_variant
 
 _OWN_GENERATOR = (
@@ -81,9 +82,7 @@ def evaluate(
     The bot's exception passes through, with the history as a note. An illegal guess raises
     `IllegalGuess`, and a game that is not won within the limit of moves a `RuntimeError`.
     """
-    for name, value in (("trials", trials), ("sample", sample)):
-        if value is not None:
-            _check_count(name, value)
+    validated(SettingsTable, {"seed": seed, "trials": trials, "sample": sample}, "")
     rules = variant if isinstance(variant, Rules) else find_variant(variant, Path.cwd()).rules
     found, named = _strategy(bot)
     params = naming.checked(found.parameters, named | dict(params or {}))
@@ -111,7 +110,7 @@ def evaluate(
     moves = np.concatenate([games.moves for games in played.trials])
     total, histogram = int(moves.sum()), np.bincount(moves)[1:].tolist()
     secrets = rules.secret_count
-    doubt = spread(played.trials, secrets, random=played.random, independent=played.independent)
+    precision = spread(played.trials, secrets, random=played.random, independent=played.independent)
     return Score(
         total,
         total / len(moves),
@@ -119,20 +118,11 @@ def evaluate(
         histogram,
         len(played.trials),
         played.random,
-        *doubt,
+        *precision,
         played.notes,
         rules,
         played.first_tree,
     )
-
-
-def _check_count(name: str, value: object) -> None:
-    """Refuse a count that a tournament would refuse."""
-    least, most = SETTINGS[name].least or 0, SETTINGS[name].most
-    if type(value) is not int or value < least:
-        raise InputError(f"{name} should be a whole number of {least} or more, not {value!r}.")
-    if most is not None and value > most:
-        raise InputError(f"{name} should be at most {most:,}, not {value:,}.")
 
 
 @contextlib.contextmanager

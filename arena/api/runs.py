@@ -86,9 +86,11 @@ def run_request(
             held.enter_context(locked(folder))
         elif folder:
             run_folder.check_unused(folder)
-        earlier, request = completed(request, folder if resume else None)
-        with planned(_hiding(request, folder), jobs, cluster, hides_sample=True) as plan:
-            plan.notes += resuming.losses(earlier, plan) if earlier else []
+        earlier, request = full_request(request, folder if resume else None)
+        with planned(
+            _with_folder_hidden(request, folder), jobs, cluster, hides_sample=True
+        ) as plan:
+            plan.notes += resuming.dropped_notes(earlier, plan) if earlier else []
             _check_duels_and_makers(plan)
             folder = folder or run_folder.new_folder(plan.name)
             if not earlier:
@@ -103,6 +105,8 @@ def run_request(
             held.enter_context(_saying_how_to_go_on(folder, bool(earlier and earlier.games_sha256)))
             schedule = MatchSchedule(plan, folder / run_folder.MATCHES)
             plan.notes += [_reuse(plan, schedule)] if earlier else []
+            if earlier and files.is_folder(grades := folder / run_folder.GRADES):
+                plan.notes.append(f"The grades in {grades} are now out of date: grade again.")
             matches = _play(plan, schedule)
             if after_matches:
                 after_matches(plan, matches)
@@ -147,13 +151,13 @@ def dry_run(
 ) -> Iterator[Plan]:
     """Yield the plan that `run_request` would play. Nothing is stored."""
     folder = _folder(folder, resume)
-    earlier, request = completed(request, folder if resume and _has_a_run(folder) else None)
-    with planned(_hiding(request, folder), jobs, cluster) as plan:
-        _print_notes([*plan.notes, *(resuming.losses(earlier, plan) if earlier else ())])
+    earlier, request = full_request(request, folder if resume and _has_a_run(folder) else None)
+    with planned(_with_folder_hidden(request, folder), jobs, cluster) as plan:
+        _print_notes([*plan.notes, *(resuming.dropped_notes(earlier, plan) if earlier else ())])
         yield plan
 
 
-def _hiding(request: Request, folder: Path | None) -> Request:
+def _with_folder_hidden(request: Request, folder: Path | None) -> Request:
     """Keep the run folder from the bots. One that is yet to be named is in the working folder."""
     return replace(request, hidden=(*request.hidden, folder)) if folder else request
 
@@ -166,7 +170,7 @@ def _has_a_run(folder: Path | None) -> bool:
     return folder is not None and files.is_file(folder / run_folder.RECORD)
 
 
-def completed(request: Request, folder: Path | None) -> tuple[RunRecord | None, Request]:
+def full_request(request: Request, folder: Path | None) -> tuple[RunRecord | None, Request]:
     """Return the run to resume, if any, and the request with what that or the project adds."""
     if folder is None:
         return None, with_project_variants(request)

@@ -11,7 +11,7 @@ from arena.api.runs import run_request
 from arena.cli import options
 from arena.report.duel_view import print_a_duel
 from arena.report.printing import say
-from arena.report.terminal import print_failures, print_meetings
+from arena.report.terminal import print_duels_and_makers, print_failures
 from arena.store.records import as_json
 from arena.support.defaults import DEFAULT_DUELS
 from arena.support.errors import InputError
@@ -52,6 +52,6 @@ def duel(
         sys.stdout.write(as_json(results.duels))
     else:
         for variant in results.record.variants:
-            print_meetings(results, variant, with_heading=True)
+            print_duels_and_makers(results, variant, with_heading=True)
         print_failures(results)
     say(f"Report: {results.folder}/report.html", wrap=False, stderr=json)

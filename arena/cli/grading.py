@@ -56,7 +56,7 @@ def grade(
     if only is not None and gradescope is None:
         raise InputError("--only chooses the entrant for --gradescope, and goes with nothing else.")
     source = run or folder.newest()
-    out = out or (None if gradescope else source / "grades")
+    out = out or (None if gradescope else source / folder.GRADES)
     results = folder.read(source)
     for path in filter(None, [out and out / output.GRADES, gradescope]):
         folder.check_not_part(path, source)

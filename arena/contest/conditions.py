@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.game.rules import Rules
+from arena.plugins.sources import files_under
 from arena.submissions.entry_list import SUFFIX, Entry, write_entries
 from arena.support import files
+from arena.support.digests import digest_of
 from arena.support.errors import InputError
 from arena.tournament.file import Tournament, locate, read_tournament
 from arena.tournament.plan import planned
 from arena.tournament.request import Request
+from arena.tournament.specs import resolve
 from arena.tournament.tables import ContestTable, SubmissionsTable
 
 _NOT_FOR_SCORES = {"name", "published", "grading", "contest"}
@@ -28,6 +31,7 @@ class Contest:
     cluster: str | None = None
     rules: dict[str, Rules] = field(default_factory=dict)  # by variant
     house_size: int = 0
+    file_digests: tuple[str, ...] = ()  # of the organiser's files that take part in a score
 
     @property
     def name(self) -> str:
@@ -72,20 +76,41 @@ class Contest:
         deciding = self.file.model_dump(exclude=idle, exclude_defaults=True)
         deciding["duels"] = self.by_duels
         deciding["played"] = {name: rules.identity() for name, rules in self.rules.items()}
+        deciding |= {"files": self.file_digests} if self.file_digests else {}
         return hashlib.sha256(
             json.dumps(deciding, default=str, sort_keys=True).encode()
         ).hexdigest()
 
     def request(self, entries: Sequence[Entry], stem: Path, secret: str | None) -> Request:
         """Return the request for a run of these entries and the house. Their list is written."""
-        if replace(self, file=read_tournament(self.file.path)).digest() != self.digest():
-            raise InputError(f"{self.file.label} has changed. Restart the server to use it.")
+        if self.read_again().digest() != self.digest():
+            raise InputError(
+                f"{self.file.label} has changed, or a file that it names has. Restart the server."
+            )
         write_entries(listed := stem.with_name(stem.name + SUFFIX), entries)
         return Request(
             str(self.file.path), submissions=str(listed), sandbox=True, sample_secret=secret
         )
 
-    def rehearsed(self) -> Self:
+    def read_again(self) -> Self:
+        """Return the contest with its file, and those that it names, as they are now."""
+        now = replace(self, file=read_tournament(self.file.path))
+        return replace(now, file_digests=tuple(map(digest_of, now._scoring_files())))
+
+    def _scoring_files(self) -> list[Path]:
+        """Return what every submission is given, and where duels rank, the house's code."""
+        tables = [self.submissions, *(self.file.bots.values() if self.by_duels else ())]
+        named = [text for table in tables for text in (table.adapter, *table.files)]
+        if self.by_duels:
+            named += [*self.file.strategies, *(table.use for table in self.file.bots.values())]
+        paths = (resolve(text, self.file.path.parent).path for text in filter(None, named))
+        return [
+            each
+            for path in filter(None, paths)
+            for each in (files_under(path) if files.is_folder(path) else [path])
+        ]
+
+    def with_its_rules(self) -> Self:
         """Plan a run with no entries, to learn the rules. It fails if nobody can be judged."""
         with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
             request = self.request([], Path(scratch, "nobody"), None)
@@ -114,7 +139,8 @@ def _toml(value: Any) -> str:
 
 def read_contest(name: str, jobs: int | None = None, cluster: str | None = None) -> Contest:
     """Read a contest's file, and refuse now whatever would stop the judges later."""
-    contest = Contest(read_tournament(locate(name, Path.cwd())), jobs, cluster).rehearsed()
+    file = read_tournament(locate(name, Path.cwd()))
+    contest = Contest(file, jobs, cluster).read_again().with_its_rules()
     is_sampled = contest.is_sample(contest.file.sample) or contest.is_sample(contest.final_sample)
     if is_sampled and (contest.by_duels or contest.file.makers):
         raise InputError(

@@ -20,7 +20,7 @@ from sqlalchemy import URL, Connection, Engine, Row, func, select
 from arena.contest.schema import entrants, metadata, state
 from arena.store.records import as_json, read_json
 from arena.support import files
-from arena.support.database import connect, database_url, label
+from arena.support.database import connect, database_url
 from arena.support.defaults import CONTEST_PORT
 from arena.support.errors import InputError
 
@@ -84,10 +84,6 @@ class DataFolder(contextlib.AbstractContextManager["DataFolder"]):
 
     def save(self) -> None:
         files.write_atomically({self.path / _RECORD: as_json(self.record)})
-
-    @property
-    def database_label(self) -> str:
-        return label(self._url)
 
     def reading(self) -> Connection:
         return self._engine.connect()

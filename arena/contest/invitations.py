@@ -25,7 +25,7 @@ class Invitation(NamedTuple):
 
 
 def hashed(token: str) -> str:
-    """A token is 192 random bits, so a plain hash is enough."""
+    """Return the form in which a token is stored. It has 192 random bits, so it needs no salt."""
     return hashlib.sha256(token.encode("utf-8", "replace")).hexdigest()
 
 

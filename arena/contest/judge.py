@@ -74,7 +74,7 @@ class Judge:
         """Return why nobody can be judged just now, if that is so, and show it to the organiser."""
         trouble = None
         try:
-            self._contest.rehearsed()
+            self._contest.with_its_rules()
         except Exception as error:
             trouble = _described(error)
         self._folder.set_state(paused=trouble)

@@ -46,7 +46,7 @@ def judge_submission(folder: DataFolder, contest: Contest, taken: AnyRow) -> Ver
         return Verdict(figures, rows, {row.variant: games.html(row) for row in rows})
     # A bot is asked about every secret of the hidden sample, and could spell them out in its log or
     # an exception. So only figures come from that run, and a failure is sought on other secrets.
-    games = OwnGames(scored, {}, hides_sample=True)
+    games = OwnGames(replace(scored, logs={}), {}, hides_sample=True)
     html = {row.variant: games.html(row) for row in rows if not row.error}
     shown = [_only_figures(row) for row in rows]
     if any(row.error for row in rows):

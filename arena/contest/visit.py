@@ -61,7 +61,7 @@ def current_standings() -> Standings:
 
 
 def cookie_name(role: Role) -> str:
-    """Browsers send a host's cookies to all its ports, where other contests may be."""
+    """Return a name of this contest's own, since a cookie goes to all of a host's ports."""
     return f"arena-{role}-{site().folder.record.id[:8]}"
 
 

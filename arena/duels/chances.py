@@ -15,7 +15,7 @@ Weights = NDArray[np.float64]  # a row a trial and a column a secret; each row a
 _POINTS = np.array([[points(own, rival) for rival in Ending] for own in Ending])
 
 
-class Hidden(NamedTuple):
+class SecretWeights(NamedTuple):
     """The secrets that a codemaker hides from one strategy."""
 
     weights: Weights  # a row is all 0 for a trial in which the codemaker fails
@@ -32,7 +32,7 @@ def moves_by_chance(played: Played, weights: Weights, longest: int) -> NDArray[n
     return np.array(rows, float)
 
 
-def endings_by_chance(played: Played, hidden: Hidden, longest: int) -> NDArray[np.float64]:
+def endings_by_chance(played: Played, hidden: SecretWeights, longest: int) -> NDArray[np.float64]:
     """Return each trial's chance of each `Ending` but the last, in each round."""
     trials, rounds = max(len(played.trials), len(hidden.weights)), longest + 2
     chances = np.zeros((trials, Ending.GOES_ON, rounds))

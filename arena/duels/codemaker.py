@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.duels.agent import DuelAgent
-from arena.duels.chances import Hidden, Weights
-from arena.duels.rounds import Hunt, RoundReferee, StoredGuesser, play_alone
+from arena.duels.chances import SecretWeights, Weights
+from arena.duels.rounds import LiveGame, RoundReferee, StoredGuesser, play_alone
 from arena.engine.agent import Forfeit
 from arena.engine.played import Played
 from arena.game.certify import first_fork
@@ -60,12 +60,12 @@ class Codemaker:
 
     def answer(self, game: Game, guesses: Sequence[Code], trial: int = 0) -> list[Game | None]:
         """Return the game after its answer to each of these legal guesses, or None for a win."""
-        hunts = {Hunt(game.candidates, trial, turns=[*game.history]): each for each in guesses}
-        RoundReferee(game.rules, len(game.history) + 1).answer(hunts, self.agent)
-        for hunt in hunts:
-            if hunt.maker_forfeit:
-                raise CodemakerFails(self.name, hunt.maker_forfeit.message)
-        return [None if h.won else game.after(h.turns[-1], h.candidates) for h in hunts]
+        live = {LiveGame(game.candidates, trial, turns=[*game.history]): each for each in guesses}
+        RoundReferee(game.rules, len(game.history) + 1).answer(live, self.agent)
+        for each in live:
+            if each.maker_forfeit:
+                raise CodemakerFails(self.name, each.maker_forfeit.message)
+        return [None if g.won else game.after(g.turns[-1], g.candidates) for g in live]
 
     def chances(self) -> NDArray[np.float64]:
         """Return the chance that it picks each secret. If it is random, that is over its trials."""
@@ -99,13 +99,15 @@ class Codemaker:
         weights /= weights.sum()
         return weights
 
-    def against(self, field: Mapping[str, Played]) -> dict[str, Hidden | str]:
+    def against(self, field: Mapping[str, Played]) -> dict[str, SecretWeights | str]:
         """Return the secrets that it hides from each strategy, or why that can't be said."""
         if not self.adapts:
             try:
-                hidden = Hidden(self._weights(), {})
+                hidden = SecretWeights(self._weights(), {})
             except CodemakerFails as failure:
-                hidden = Hidden(np.zeros((1, self._rules.secret_count)), {0: (1, failure.reason)})
+                hidden = SecretWeights(
+                    np.zeros((1, self._rules.secret_count)), {0: (1, failure.reason)}
+                )
             return dict.fromkeys(field, hidden)
         trees = {
             name: played
@@ -124,24 +126,28 @@ class Codemaker:
 
     def _follow(
         self, trees: Mapping[str, Played], least_trials: int, first_trial: int = 0
-    ) -> dict[str, Hidden]:
+    ) -> dict[str, SecretWeights]:
         """Follow its answers down each tree to a secret, which it might as well have picked."""
         referee = RoundReferee(self._rules, self._settings.limits.moves)
-        hunts = {
-            name: [referee.hunt(trial) for trial in range(max(len(played.trials), least_trials))]
+        games = {
+            name: [
+                referee.new_game(trial) for trial in range(max(len(played.trials), least_trials))
+            ]
             for name, played in trees.items()
         }
         guessers = {name: StoredGuesser(self._rules, each.trials) for name, each in trees.items()}
-        players = [(guessers[name], hunt) for name in trees for hunt in hunts[name]]
+        players = [(guessers[name], game) for name in trees for game in games[name]]
         play_alone(referee, players, lambda asked, trial: self.agent(asked, first_trial + trial))
         found = {}
-        for name, some in hunts.items():
-            found[name] = hidden = Hidden(np.zeros((len(some), self._rules.secret_count)), {})
-            for hunt in some:
-                if hunt.maker_forfeit:
-                    hidden.failures[hunt.trial] = len(hunt.turns) + 1, hunt.maker_forfeit.message
+        for name, some in games.items():
+            found[name] = hidden = SecretWeights(
+                np.zeros((len(some), self._rules.secret_count)), {}
+            )
+            for game in some:
+                if game.maker_forfeit:
+                    hidden.failures[game.trial] = len(game.turns) + 1, game.maker_forfeit.message
                 else:
-                    hidden.weights[hunt.trial, hunt.candidates.indices[0]] = 1
+                    hidden.weights[game.trial, game.candidates.indices[0]] = 1
         return found
 
 

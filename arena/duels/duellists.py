@@ -8,9 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.duels.agent import DuelAgent, Unsupported
-from arena.duels.chances import Hidden, endings_by_chance, longest_game
+from arena.duels.chances import SecretWeights, endings_by_chance, longest_game
 from arena.duels.codemaker import Codemaker
-from arena.duels.rounds import Hunt, RoundReferee, Side, StoredGuesser, Watcher, play_duels, points
+from arena.duels.rounds import (
+    LiveGame,
+    RoundReferee,
+    Side,
+    StoredGuesser,
+    Watcher,
+    play_duels,
+    points,
+)
 from arena.engine.played import Matches
 from arena.engine.seeds import derived_seed
 from arena.engine.ways import Method, PlayMode
@@ -29,7 +37,7 @@ class Unknown(Exception):
 
 
 class RealDuels(NamedTuple):
-    hunts: list[tuple[Hunt, Hunt]]
+    games: list[tuple[LiveGame, LiveGame]]
     points: list[float]  # the first side's. Each two in a row are a pair.
     trials: int  # over which the pairs are dealt out
     is_random: bool
@@ -46,10 +54,10 @@ class Duellists:
         self._bots = {bot.name: bot for bot in plan.bots if bot.name in self._played}
         self._longest = longest_game(list(self._played.values()))
         count = variant.rules.secret_count
-        self._evenly = Hidden(np.full((1, count), 1 / count), {})
+        self._evenly = SecretWeights(np.full((1, count), 1 / count), {})
         self._makers: dict[str, Codemaker] = {}
         # By the one who hides, and then the one who seeks.
-        self._hidden: dict[str, dict[str, Hidden | str]] = {}
+        self._hidden: dict[str, dict[str, SecretWeights | str]] = {}
         self._chances: dict[tuple[str, str | None], NDArray[np.float64]] = {}
         for name, bot in self._bots.items():
             if bot.own_maker:
@@ -74,7 +82,7 @@ class Duellists:
     def can_start(self, a: str, b: str) -> bool:
         """Whether both secrets get hidden, as they do unless a codemaker fails to pick one."""
         pickers = ((s, h) for s, h in ((a, b), (b, a)) if h in self._makers and not self._adapts(h))
-        return not any(self._hidden_for(seeker, hider).failures for seeker, hider in pickers)
+        return not any(self._hidden_for(guesser, rival).failures for guesser, rival in pickers)
 
     def _adapts(self, name: str) -> bool:
         return name in self._makers and self._makers[name].adapts
@@ -86,9 +94,9 @@ class Duellists:
     def failed_makers(self, a: str, b: str) -> str:
         """Return a sentence for each codemaker that fails. Raises Unknown."""
         return " ".join(
-            f"The codemaker of {hider} fails: {min(failures.values())[1]}"
-            for seeker, hider in ((a, b), (b, a))
-            if (failures := self._hidden_for(seeker, hider).failures)
+            f"The codemaker of {rival} fails: {min(failures.values())[1]}"
+            for guesser, rival in ((a, b), (b, a))
+            if (failures := self._hidden_for(guesser, rival).failures)
         )
 
     def failed_strategies(self, a: str, b: str) -> str:
@@ -107,18 +115,18 @@ class Duellists:
             if any(len(games.rows(Outcome.SKIPPED)) for games in self._played[name].trials)
         )
 
-    def _hidden_for(self, seeker: str, hider: str) -> Hidden:
-        hidden = self._hidden[hider][seeker] if hider in self._makers else self._evenly
+    def _hidden_for(self, guesser: str, rival: str) -> SecretWeights:
+        hidden = self._hidden[rival][guesser] if rival in self._makers else self._evenly
         if isinstance(hidden, str):
-            raise Unknown(f"{seeker}: {hidden}")
+            raise Unknown(f"{guesser}: {hidden}")
         return hidden
 
-    def chances(self, seeker: str, hider: str) -> NDArray[np.float64]:
-        """Return the seeker's `endings_by_chance`. Raises Unknown."""
-        key = seeker, hider if hider in self._makers else None
+    def chances(self, guesser: str, rival: str) -> NDArray[np.float64]:
+        """Return the guesser's `endings_by_chance`. Raises Unknown."""
+        key = guesser, rival if rival in self._makers else None
         if key not in self._chances:
-            hidden = self._hidden_for(seeker, hider)
-            self._chances[key] = endings_by_chance(self._played[seeker], hidden, self._longest)
+            hidden = self._hidden_for(guesser, rival)
+            self._chances[key] = endings_by_chance(self._played[guesser], hidden, self._longest)
         return self._chances[key]
 
     def play(self, a: str, b: str, pairs: int) -> RealDuels:
@@ -147,19 +155,19 @@ class Duellists:
         referee = RoundReferee(rules, settings.limits.moves)
         luck = random.Random(derived_seed("duels", settings.seed))
         draws = np.array([luck.random() for _ in range(2 * pairs)]).reshape(pairs, 2)
-        hunts, sides = [], []
-        for seeker, hider, own in ((a, b, draws.ravel()), (b, a, draws[:, ::-1].ravel())):
+        games, sides = [], []
+        for guesser, rival, own in ((a, b, draws.ravel()), (b, a, draws[:, ::-1].ravel())):
             trial_of = np.arange(2 * pairs) // 2 % trials + (
-                SECOND_SIDE_AHEAD if seeker == b else 0
+                SECOND_SIDE_AHEAD if guesser == b else 0
             )
-            secrets = self._secrets(seeker, hider, own, trial_of)
-            hunts.append(list(map(referee.hunt, trial_of.tolist(), secrets)))
-            stored = StoredGuesser(rules, self._played[seeker].trials)
-            maker = self._makers[seeker].agent if seeker in self._makers else None
-            sides.append(Side(Watcher(agents[seeker]) if seeker in agents else stored, maker))
-        duels = list(zip(*hunts, strict=True))
+            secrets = self._secrets(guesser, rival, own, trial_of)
+            games.append(list(map(referee.new_game, trial_of.tolist(), secrets)))
+            stored = StoredGuesser(rules, self._played[guesser].trials)
+            maker = self._makers[guesser].agent if guesser in self._makers else None
+            sides.append(Side(Watcher(agents[guesser]) if guesser in agents else stored, maker))
+        duels = list(zip(*games, strict=True))
         play_duels(referee, sides, duels)
-        notes = [_failures(name, some) for name, some in zip((a, b), hunts, strict=True)]
+        notes = [_failures(name, some) for name, some in zip((a, b), games, strict=True)]
         stopped = [_CUT_SHORT.format(name) for name, each in agents.items() if each.gave_up]
         stopped += filter(None, [self.cut_short(a, b)])
         return RealDuels(
@@ -173,19 +181,19 @@ class Duellists:
         )
 
     def _secrets(
-        self, seeker: str, hider: str, draws: NDArray[np.float64], trial_of: NDArray[np.int64]
+        self, guesser: str, rival: str, draws: NDArray[np.float64], trial_of: NDArray[np.int64]
     ) -> list[int | None]:
         """Return a secret for each draw from 0 to 1, or None if the codemaker must answer live."""
-        if self._adapts(hider) and (
-            self._watches(seeker) or self._hidden_for(seeker, hider).failures
+        if self._adapts(rival) and (
+            self._watches(guesser) or self._hidden_for(guesser, rival).failures
         ):
             return [None] * len(draws)
-        totals = self._hidden_for(seeker, hider).weights.cumsum(axis=1)
+        totals = self._hidden_for(guesser, rival).weights.cumsum(axis=1)
         by_trial = np.array([row.searchsorted(draws * row[-1], side="right") for row in totals])
         return list(by_trial[trial_of % len(totals), np.arange(len(draws))].tolist())
 
 
-def _failures(name: str, hunts: list[Hunt]) -> str:
-    own = [hunt.forfeit for hunt in hunts if hunt.forfeit]
-    own += [hunt.rival.maker_forfeit for hunt in hunts if hunt.rival and hunt.rival.maker_forfeit]
+def _failures(name: str, games: list[LiveGame]) -> str:
+    own = [game.forfeit for game in games if game.forfeit]
+    own += [game.rival.maker_forfeit for game in games if game.rival and game.rival.maker_forfeit]
     return f"{name} failed in {len(own):,} of them, first: {own[0].message}" if own else ""

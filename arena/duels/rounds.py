@@ -19,7 +19,7 @@ from arena.game.rules import Rules
 from arena.game.state import narrowed
 
 # Gives what a bot says next after each exchange, under one trial's seed.
-Consult = Callable[[Sequence[Exchange], int], list[GuessOrForfeit]]
+AskBot = Callable[[Sequence[Exchange], int], list[GuessOrForfeit]]
 
 
 class Ending(IntEnum):
@@ -32,13 +32,13 @@ class Ending(IntEnum):
 
 
 @dataclass(eq=False)
-class Hunt:
-    """One player's hunt for one secret."""
+class LiveGame:
+    """One player's game, as it stands between two rounds."""
 
     candidates: CodeList
     trial: int
     secret: int | None = None  # none if its codemaker fixes none
-    rival: "Hunt | None" = None
+    rival: "LiveGame | None" = None
     turns: list[Turn] = field(default_factory=list)
     left: list[int] = field(default_factory=list)  # candidates after each turn
     won: bool = False
@@ -57,7 +57,7 @@ class Hunt:
 
 
 class Guesser(Protocol):
-    def guesses(self, hunts: Sequence[Hunt]) -> list[GuessOrForfeit]: ...
+    def guesses(self, games: Sequence[LiveGame]) -> list[GuessOrForfeit]: ...
 
 
 @dataclass
@@ -67,16 +67,16 @@ class StoredGuesser:
     rules: Rules
     trials: Sequence[Games]  # each of every secret
 
-    def guesses(self, hunts: Sequence[Hunt]) -> list[GuessOrForfeit]:
-        return [self._guess(hunt) for hunt in hunts]
+    def guesses(self, games: Sequence[LiveGame]) -> list[GuessOrForfeit]:
+        return [self._guess(game) for game in games]
 
-    def _guess(self, hunt: Hunt) -> GuessOrForfeit:
-        games, move = self.trials[hunt.trial % len(self.trials)], len(hunt.turns)
+    def _guess(self, game: LiveGame) -> GuessOrForfeit:
+        stored, move = self.trials[game.trial % len(self.trials)], len(game.turns)
         # In one tree, the game of any candidate passes through this position.
-        row = hunt.candidates.indices.item(0) if hunt.secret is None else hunt.secret
-        if move < games.width and (guess := games.guesses.item(row, move)) != NOT_PLAYED:
+        row = game.candidates.indices.item(0) if game.secret is None else game.secret
+        if move < stored.width and (guess := stored.guesses.item(row, move)) != NOT_PLAYED:
             return self.rules.legal_guesses.table.code(guess)
-        outcome = Outcome(games.outcomes.item(row))
+        outcome = Outcome(stored.outcomes.item(row))
         return Forfeit(outcome, f"It fails in this position, as in its match ({outcome.label}).")
 
 
@@ -84,32 +84,32 @@ class StoredGuesser:
 class Watcher:
     """A bot that is also told its rival's answers, and the rival's count of candidates."""
 
-    consult: Consult
+    ask: AskBot
 
-    def guesses(self, hunts: Sequence[Hunt]) -> list[GuessOrForfeit]:
-        return _consult_by_trial(self.consult, hunts, [self._exchange(hunt) for hunt in hunts])
+    def guesses(self, games: Sequence[LiveGame]) -> list[GuessOrForfeit]:
+        return _ask_by_trial(self.ask, games, [self._exchange(game) for game in games])
 
     @staticmethod
-    def _exchange(hunt: Hunt) -> Exchange:
-        assert hunt.rival
+    def _exchange(game: LiveGame) -> Exchange:
+        assert game.rival
         return tuple(
             (own.guess, (plain(own.feedback), plain(theirs.feedback), left))
             for own, theirs, left in zip(
-                hunt.turns, hunt.rival.turns, hunt.rival.left, strict=False
+                game.turns, game.rival.turns, game.rival.left, strict=False
             )
         )
 
 
-def _consult_by_trial(
-    consult: Consult, hunts: Sequence[Hunt], exchanges: Sequence[Exchange]
+def _ask_by_trial(
+    ask: AskBot, games: Sequence[LiveGame], exchanges: Sequence[Exchange]
 ) -> list[GuessOrForfeit]:
-    """Return the reply for each hunt, asking each different question of a trial once."""
+    """Return the reply for each game, asking each different question of a trial once."""
     asked: dict[int, dict[Exchange, GuessOrForfeit]] = {}
-    for hunt, exchange in zip(hunts, exchanges, strict=True):
-        asked.setdefault(hunt.trial, {})[exchange] = ""
+    for game, exchange in zip(games, exchanges, strict=True):
+        asked.setdefault(game.trial, {})[exchange] = ""
     for trial, questions in asked.items():
-        questions.update(zip(questions, consult(list(questions), trial), strict=True))
-    return [asked[hunt.trial][each] for hunt, each in zip(hunts, exchanges, strict=True)]
+        questions.update(zip(questions, ask(list(questions), trial), strict=True))
+    return [asked[game.trial][each] for game, each in zip(games, exchanges, strict=True)]
 
 
 class RoundReferee:
@@ -120,96 +120,96 @@ class RoundReferee:
         self._max_moves = max_moves
         self._narrowed: dict[tuple[int, Turn], CodeList] = {}
 
-    def hunt(self, trial: int, secret: int | None = None) -> Hunt:
-        return Hunt(self.rules.secrets, trial, secret)
+    def new_game(self, trial: int, secret: int | None = None) -> LiveGame:
+        return LiveGame(self.rules.secrets, trial, secret)
 
-    def collect(self, hunts: Sequence[Hunt], guesser: Guesser) -> dict[Hunt, Code]:
-        """Return the legal guess of each hunt that makes one. The other hunts forfeit."""
+    def collect(self, games: Sequence[LiveGame], guesser: Guesser) -> dict[LiveGame, Code]:
+        """Return the legal guess of each game that makes one. The other games forfeit."""
         guesses, index = {}, self.rules.legal_guesses.table.index
-        for hunt in hunts:
-            if len(hunt.turns) == self._max_moves:
-                hunt.forfeit = out_of_moves(self._max_moves)
-        playing = [hunt for hunt in hunts if not hunt.is_over]
-        for hunt, reply in zip(playing, guesser.guesses(playing), strict=True):
+        for game in games:
+            if len(game.turns) == self._max_moves:
+                game.forfeit = out_of_moves(self._max_moves)
+        playing = [game for game in games if not game.is_over]
+        for game, reply in zip(playing, guesser.guesses(playing), strict=True):
             if isinstance(reply, Forfeit):
-                hunt.forfeit = reply
+                game.forfeit = reply
             elif not self.rules.restricts_guesses and index(reply) != NOT_FOUND:
-                guesses[hunt] = reply
-            elif reason := objection(self.rules, hunt.turns, code := as_code(self.rules, reply)):
-                hunt.forfeit = Forfeit(Outcome.ILLEGAL, reason)
+                guesses[game] = reply
+            elif reason := objection(self.rules, game.turns, code := as_code(self.rules, reply)):
+                game.forfeit = Forfeit(Outcome.ILLEGAL, reason)
             else:
-                guesses[hunt] = code
+                guesses[game] = code
         return guesses
 
-    def answer(self, guesses: dict[Hunt, Code], maker: Consult | None) -> None:
-        """Answer each guess: from its hunt's secret, or by `maker` if the hunt has none."""
+    def answer(self, guesses: dict[LiveGame, Code], maker: AskBot | None) -> None:
+        """Answer each guess: from its game's secret, or by `maker` if the game has none."""
         rules = self.rules
-        open_hunts = [hunt for hunt in guesses if hunt.secret is None]
-        exchanges = [self._told_to_maker(hunt, guesses[hunt]) for hunt in open_hunts]
-        replies = _consult_by_trial(maker, open_hunts, exchanges) if maker else []
-        said = dict(zip(open_hunts, replies, strict=True))
-        for hunt, guess in guesses.items():
-            if hunt.secret is not None:
-                secret = rules.secrets.table.code(hunt.secret)
-                self._add(hunt, Turn(guess, rules.score(secret, guess)))
-                hunt.won = guess == secret
-            elif isinstance(reply := said[hunt], Forfeit):
-                hunt.maker_forfeit = reply
+        open_games = [game for game in guesses if game.secret is None]
+        exchanges = [self._told_to_maker(game, guesses[game]) for game in open_games]
+        replies = _ask_by_trial(maker, open_games, exchanges) if maker else []
+        said = dict(zip(open_games, replies, strict=True))
+        for game, guess in guesses.items():
+            if game.secret is not None:
+                secret = rules.secrets.table.code(game.secret)
+                self._add(game, Turn(guess, rules.score(secret, guess)))
+                game.won = guess == secret
+            elif isinstance(reply := said[game], Forfeit):
+                game.maker_forfeit = reply
             else:
-                self._add_if_possible(hunt, guess, reply)
+                self._add_if_possible(game, guess, reply)
 
-    def _told_to_maker(self, hunt: Hunt, guess: Code) -> Exchange:
+    def _told_to_maker(self, game: LiveGame, guess: Code) -> Exchange:
         """Return the exchange so far. A codemaker says nothing at first, then each answer's key."""
-        said = ["", *(str(self.rules.rule.key_of(turn.feedback)) for turn in hunt.turns)]
-        return tuple(zip(said, [*(turn.guess for turn in hunt.turns), guess], strict=True))
+        said = ["", *(str(self.rules.rule.key_of(turn.feedback)) for turn in game.turns)]
+        return tuple(zip(said, [*(turn.guess for turn in game.turns), guess], strict=True))
 
-    def _add_if_possible(self, hunt: Hunt, guess: Code, said: str) -> None:
+    def _add_if_possible(self, game: LiveGame, guess: Code, said: str) -> None:
         rules = self.rules
         key = int(said) if said.isdecimal() and len(said) < 9 else KEY_LIMIT
-        possible = rules.keys(hunt.candidates.indices, rules.legal_guesses.table.index(guess))
+        possible = rules.keys(game.candidates.indices, rules.legal_guesses.table.index(guess))
         if key in possible:
-            self._add(hunt, Turn(guess, rules.rule.answer_of(key)))
+            self._add(game, Turn(guess, rules.rule.answer_of(key)))
             # A codemaker with no secret has lost once nothing else fits its answers.
-            hunt.won = len(hunt.candidates) == 1 and hunt.candidates[0] == guess
+            game.won = len(game.candidates) == 1 and game.candidates[0] == guess
             return
-        earlier = ", ".join(f"{each}={answer_text(answer)}" for each, answer in hunt.turns)
+        earlier = ", ".join(f"{each}={answer_text(answer)}" for each, answer in game.turns)
         after = f" after {earlier}" if earlier else ""
         message = f"No secret would give its answer to {guess}{after}."
-        hunt.maker_forfeit = Forfeit(Outcome.ILLEGAL, message)
+        game.maker_forfeit = Forfeit(Outcome.ILLEGAL, message)
 
-    def _add(self, hunt: Hunt, turn: Turn) -> None:
-        hunt.turns.append(turn)
-        # Hunts in one position share one list of candidates, which this keeps alive.
-        if (step := (id(hunt.candidates), turn)) not in self._narrowed:
-            self._narrowed[step] = narrowed(self.rules, hunt.candidates, turn)
-        hunt.candidates = self._narrowed[step]
-        hunt.left.append(len(hunt.candidates))
+    def _add(self, game: LiveGame, turn: Turn) -> None:
+        game.turns.append(turn)
+        # Games in one position share one list of candidates, which this keeps alive.
+        if (step := (id(game.candidates), turn)) not in self._narrowed:
+            self._narrowed[step] = narrowed(self.rules, game.candidates, turn)
+        game.candidates = self._narrowed[step]
+        game.left.append(len(game.candidates))
 
 
 def play_alone(
-    referee: RoundReferee, players: Sequence[tuple[Guesser, Hunt]], maker: Consult
+    referee: RoundReferee, players: Sequence[tuple[Guesser, LiveGame]], maker: AskBot
 ) -> None:
-    """Play each hunt to its end against a codemaker that fixes no secret."""
-    while players := [(guesser, hunt) for guesser, hunt in players if not hunt.is_over]:
-        guesses: dict[Hunt, Code] = {}
-        for guesser, hunt in players:
-            guesses |= referee.collect([hunt], guesser)
+    """Play each game to its end against a codemaker that fixes no secret."""
+    while players := [(guesser, game) for guesser, game in players if not game.is_over]:
+        guesses: dict[LiveGame, Code] = {}
+        for guesser, game in players:
+            guesses |= referee.collect([game], guesser)
         referee.answer(guesses, maker)
 
 
 @dataclass
 class Side:
     guesser: Guesser
-    maker: Consult | None = None  # answers its rival, where it fixes no secret
+    maker: AskBot | None = None  # answers its rival, where it fixes no secret
 
 
 def play_duels(
-    referee: RoundReferee, sides: Sequence[Side], duels: Sequence[Sequence[Hunt]]
+    referee: RoundReferee, sides: Sequence[Side], duels: Sequence[Sequence[LiveGame]]
 ) -> None:
-    """Play duels, each a hunt for each side. In a round both guess, and then both are answered."""
+    """Play duels, each a game for each side. In a round both guess, and then both are answered."""
     for one, other in duels:
         one.rival, other.rival = other, one
-    while duels := [hunts for hunts in duels if not any(hunt.is_over for hunt in hunts)]:
+    while duels := [games for games in duels if not any(game.is_over for game in games)]:
         guesses = [referee.collect([d[at] for d in duels], sides[at].guesser) for at in (0, 1)]
         for at in (0, 1):
             referee.answer(guesses[at], sides[1 - at].maker)

@@ -65,11 +65,12 @@ def standings(results: Results, variant: str) -> list[Standing]:
         exact, known = all(duel.exact for duel in own), [e for e in errors if e is not None]
         ci95 = statistics.fmean(known) if not exact and len(known) == len(errors) else None
         found.append(Standing(variant, name, None, win + draw / 2, win, draw, loss, exact, ci95))
-    trusted = {r.strategy for r in results.board(variant) if r.certified or not r.solved}
-    eligible = [
-        s.score if s.strategy in trusted or results.record.sandboxed(s.strategy) else None
-        for s in found
-    ]
+    trusted = {
+        row.strategy
+        for row in results.board(variant)
+        if not row.solved or results.record.may_rank(row.strategy, row.certified, row.independent)
+    }
+    eligible = [each.score if each.strategy in trusted else None for each in found]
     ranked = [replace(s, rank=rank) for s, rank in zip(found, _ranks(eligible), strict=True)]
     return sorted(ranked, key=lambda each: (each.rank or math.inf, -(each.score or 0)))
 

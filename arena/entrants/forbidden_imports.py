@@ -21,7 +21,7 @@ def _note(flag: str) -> str:
     return f"It uses {_WORDS[flag]}."
 
 
-def watched(bot: Bot, forbid: Sequence[str]) -> Bot:
+def as_submission(bot: Bot, forbid: Sequence[str]) -> Bot:
     """Return the bot as a submission, with notes on what it borrows, or broken by a ban.
 
     This reads its syntax. Its worker watches for the rest as it plays.

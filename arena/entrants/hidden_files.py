@@ -11,22 +11,22 @@ from arena.support.digests import ABSENT, digest_of
 _LACKS_SOMETHING = re.compile("No module named|Cannot find module|No such file")
 
 
-def advise(played: Played, bot: Bot, hider: str) -> None:
-    """Add to the match's failure, or else to its notes. `hider` is "sandbox" or "cluster"."""
-    missed = _missed(played, bot, hider)
+def advise(played: Played, bot: Bot, confinement: str) -> None:
+    """Add to the match's failure, or else to its notes. `confinement` is "sandbox" or "cluster"."""
+    missed = _missed(played, bot, confinement)
     if played.failure:
         said = f"{played.failure.message} {played.failure.traceback} {played.log[-4000:]}"
         if hidden := missed or _spoken_of(said, bot):
             name = bot.name_of(hidden[0])
-            played.failure.message += f" The {hider} hid {name}: show it with {_key(name)}."
+            played.failure.message += f" The {confinement} hid {name}: show it with {_key(name)}."
         elif bot.folder and _LACKS_SOMETHING.search(said):
             played.failure.message += (
-                f" The {hider} shows only its own files: add others with files."
+                f" The {confinement} shows only its own files: add others with files."
             )
     elif missed:
         name = bot.name_of(missed[0])
         played.notes.append(
-            f"It looked for {name}, which the {hider} hid, so it may play otherwise with it. "
+            f"It looked for {name}, which the {confinement} hid, so it may play otherwise with it. "
             f"Show it with {_key(name)}."
         )
 
@@ -35,12 +35,12 @@ def _key(name: str) -> str:
     return f'files = ["{name}"] in a [bots] table'
 
 
-def _missed(played: Played, bot: Bot, hider: str) -> list[Path]:
+def _missed(played: Played, bot: Bot, confinement: str) -> list[Path]:
     """Return the files that it looked for in vain, and that are here."""
     observed = played.observed
     absent = {path for path, digest in observed.read.items() if digest == ABSENT}
     paths = sorted(map(Path, absent - observed.written.keys()))
-    if hider == "sandbox":  # which must not tell a bot what lies outside it
+    if confinement == "sandbox":  # which must not tell a bot what lies outside it
         paths = [path for path in paths if bot.folder and path.is_relative_to(bot.folder)]
     return [path for path in paths if digest_of(path) != ABSENT]
 

@@ -43,7 +43,7 @@ _SEARCH_PATHS = (
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class BotInputs:
     """The files, environment variables and installed packages that one bot can reach."""
 
     bot: Bot

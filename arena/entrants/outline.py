@@ -17,6 +17,7 @@ from pygments.token import Comment, Name, String, _TokenType
 
 from arena.plugins import sources
 from arena.plugins.notebooks import python_source
+from arena.support.digests import digest_of
 
 # By a file's ending: its language, as Pygments names it. C is read as C++.
 LANGUAGE_OF_ENDING = {
@@ -65,7 +66,7 @@ def code_of(path: Path) -> str:
 
 
 def tokens(code: str, language: str) -> Iterator[tuple[_TokenType, str]]:
-    """Without comments, docstrings and white space."""
+    """Yield the code's tokens, without comments, docstrings and white space."""
     from pygments.lexers import get_lexer_by_name  # only now: most runs have nothing to lex
 
     for kind, text in get_lexer_by_name(language).get_tokens(code[:_MOST_LEXED]):
@@ -82,8 +83,7 @@ def outline_of(path: Path) -> Outline:
     try:
         form = Form.TREE if path.suffix.lower() == ".tree" else Form.EXECUTABLE
         if form is Form.TREE or _is_program(path):
-            with path.open("rb") as file:
-                return Outline(form, hashlib.file_digest(file, "sha256").hexdigest())
+            return Outline(form, digest_of(path))
     except OSError:
         pass
     return Outline(Form.NONE)
@@ -152,7 +152,7 @@ def _other_language(path: Path) -> Outline:
 
 
 def _is_program(path: Path) -> bool:
-    """Files from a Windows disk are all marked executable, so look inside too."""
+    """Return whether a file is executable. Those from a Windows disk are all marked so."""
     if not os.access(path, os.X_OK) or path.suffix in (".so", ".o", ".dll"):
         return False
     with path.open("rb") as file:

@@ -31,8 +31,8 @@ def play_match(
     A model does not play its `kept` games again, and `keep` is given each new one as it ends.
     """
     secrets = sample_of(rules, settings)
-    hider = "cluster" if workers.is_remote else ""
-    hider = "sandbox" if settings.confines(bot.is_submission) else hider
+    confinement = "cluster" if workers.is_remote else ""
+    confinement = "sandbox" if settings.confines(bot.is_submission) else confinement
 
     def refused(problem: str) -> Played:
         failed = _unplayed(bot, problem, rules, secrets)
@@ -41,8 +41,8 @@ def play_match(
 
     if problem := problem_with(bot, rules):
         played = refused(problem)
-        if hider:
-            hidden_files.advise(played, bot, hider)
+        if confinement:
+            hidden_files.advise(played, bot, confinement)
         return played
 
     def play(entrant: Bot) -> Played:
@@ -54,8 +54,8 @@ def play_match(
             played = refused(breach)
         played.notes += forbidden_imports.notes_on(match_runner.observed)
         played.observed = match_runner.observed
-        if hider:
-            hidden_files.advise(played, entrant, hider)
+        if confinement:
+            hidden_files.advise(played, entrant, confinement)
         return played
 
     played = play_in_its_dialect(bot, rules, settings, workers, play, refused)

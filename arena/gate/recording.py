@@ -79,13 +79,13 @@ def record(
 
 
 def _earlier(path: Path, asked: Request, keep_rest: bool) -> Baseline | None:
-    """Return the baseline to update. A damaged one is an error if anything in it is needed."""
+    """Return the baseline to update. Only --replace writes over one that can't be read."""
     if not files.is_file(path) or not path.stat().st_size:
         return None
     try:
         return baselines.read(path)
     except InputError:
-        if asked.names_nothing or (keep_rest and (asked.strategies or asked.variants)):
+        if asked.names_nothing or keep_rest:
             raise
         return None
 
@@ -116,7 +116,7 @@ def _repeats(plan: Plan, results: Results, row: Row) -> bool:
 
 
 def _keep_similar_speeds(matches: list[RecordedMatch], before: list[RecordedMatch]) -> None:
-    """Recording an unchanged bot should change nothing in the file."""
+    """Keep each recorded speed that is near the new one, so that the file need not change."""
     speeds = {(match.strategy, match.variant): match.relative_cpu for match in before}
     for match in matches:
         was = speeds.get((match.strategy, match.variant), match.relative_cpu)

@@ -32,6 +32,17 @@ def entrant_named(results: Results, anchor: str | float) -> str | None:
     return names.match(anchor, teachers) if isinstance(anchor, str) else None
 
 
+def is_anchor(results: Results, strategy: str, scheme: Scheme) -> bool:
+    """Return whether `zero_at` or `full_at` names one of the run's bots, or its file."""
+    bot = results.record.bots[strategy]
+    file = Path(*bot.source[:1]).parts if bot.student is None else ()
+    return any(
+        entrant_named(results, anchor) == strategy or (parts and file[-len(parts) :] == parts)
+        for anchor in (scheme.zero_at, scheme.full_at)
+        for parts in [Path(str(anchor)).parts]
+    )
+
+
 def anchors_of(
     results: Results, scheme: Scheme, jobs: int | None = None, sandbox: bool | None = None
 ) -> dict[str, Anchors]:

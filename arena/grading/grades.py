@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from arena.grading.anchors import Anchors, anchors_of, entrant_named
+from arena.analysis.anonymous import without_sample
+from arena.grading.anchors import Anchors, anchors_of, is_anchor
 from arena.report import wording
 from arena.store.records import Row, Scheme, StudentRecord
 from arena.store.results import Results
@@ -49,7 +50,7 @@ class Grade:
 
     @property
     def mean(self) -> float | None:
-        """It is None unless every game was solved: a mean of the easy ones would flatter."""
+        """The mean moves, or None if a game was lost: a mean of the easy ones would flatter."""
         return fmean(mark.row.mean or 0 for mark in self.marks) if self.status == "ok" else None
 
     @property
@@ -112,7 +113,8 @@ def changed_table(results: Results, scheme: Scheme) -> str | None:
 def gradebook_of(
     results: Results, scheme: Scheme, jobs: int | None = None, sandbox: bool | None = None
 ) -> Gradebook:
-    anchors = anchors_of(results, scheme, jobs, sandbox)
+    """Return the grades. All of it may reach students, so it says nothing of a hidden sample."""
+    anchors, results = anchors_of(results, scheme, jobs, sandbox), without_sample(results)
     rows: dict[str, list[Row]] = {key: [] for key in _graded(results, scheme)}
     for row in results.rows:
         rows.get(row.strategy, []).append(row)
@@ -124,8 +126,7 @@ def gradebook_of(
 def _graded(results: Results, scheme: Scheme) -> list[str]:
     """Return all entrants but the anchors and the installed strategies, if any are left."""
     bots = results.record.bots
-    anchors = [entrant_named(results, anchor) for anchor in (scheme.zero_at, scheme.full_at)]
-    found = [key for key, bot in bots.items() if bot.kind != "installed" and key not in anchors]
+    found = [k for k in bots if bots[k].kind != "installed" and not is_anchor(results, k, scheme)]
     return found or list(bots)
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
-from arena.analysis.anonymous import without_own_words
 from arena.analysis.own_files import record_at_home
 from arena.coach.regret import Regret
 from arena.grading.grades import failure_of
@@ -25,16 +24,14 @@ class OwnGames:
     def __init__(
         self, results: Results, regrets: Mapping[tuple[str, str], Regret], hides_sample: bool
     ) -> None:
-        self._results = replace(results, logs={}) if hides_sample else results
+        self._results = results
         self._at_home = replace(results, record=record_at_home(results))
         self._regrets = regrets
         self._hides_sample = hides_sample
 
     def html(self, row: Row) -> Markup:
         longest = []
-        if self._hides_sample and not row.exhaustive:
-            row = without_own_words(row)
-        elif row.status == "ok":
+        if row.status == "ok" and (row.exhaustive or not self._hides_sample):
             trial = self._results.trial(row.strategy, row.variant)
             games = np.argsort(-trial.moves, kind="stable")[:_LONGEST_GAMES]
             longest = [trial.history(self._results.rules[row.variant], at) for at in games]

@@ -27,14 +27,22 @@ def is_notebook(path: Path) -> bool:
 
 def python_source(path: Path) -> bytes | str:
     """Return a file's code, with magics as calls of `get_ipython()`. It may raise SyntaxError."""
-    data = path.read_bytes()
-    if path.suffix.lower() != ".ipynb":
-        return _as_python(importlib.util.decode_source(data)) if _EXPORTED.search(data) else data
+    data, is_json = path.read_bytes(), path.suffix.lower() == ".ipynb"
+    if not is_json and not _EXPORTED.search(data):
+        return data
     try:
-        cells = [cell for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
-        return "\n".join(_as_python("".join(cell["source"])) for cell in cells)
+        cells = _code_cells(data, path.name) if is_json else [importlib.util.decode_source(data)]
+        return "\n".join(map(_as_python, cells))
+    except (ValueError, RuntimeError, MemoryError) as error:
+        raise SyntaxError(f"{path.name} can't be read as Python: {error}") from None
+
+
+def _code_cells(data: bytes, name: str) -> list[str]:
+    try:
+        cells = json.loads(data)["cells"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise SyntaxError(f"{path.name} is not a notebook of format 4, or is cut short") from None
+        raise SyntaxError(f"{name} is not a notebook of format 4, or is cut short") from None
 
 
 def _as_python(cell: str) -> str:

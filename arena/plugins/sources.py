@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.plugins.notebooks import python_source
+from arena.support import files
 
 MAX_SOURCE_BYTES = 20_000_000
 # What an undecorated function may ask for, by the names of its parameters.
@@ -17,6 +18,11 @@ PLAIN_ARGUMENTS = ("history", "candidates", "rules", "game")
 _DECLARING = {"strategy", "as_strategy", "codemaker", "hookimpl"}
 _READING = {"input", "raw_input", "stdin", "fileinput"}
 _LIKE_A_BOT = ("guess", "move", "solve", "next", "choose", "play", "strategy", "bot")
+_LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+_OF_AN_ENVIRONMENT = (
+    *("pyvenv.cfg", "cachedir.tag", "bin", "scripts", "lib", "lib64"),
+    *("include", "share", "etc", "man"),
+)
 
 
 def is_python(path: Path) -> bool:
@@ -205,11 +211,13 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def is_litter(path: Path) -> bool:
-    return (
-        path.name.startswith(".")
-        or path.name in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-        or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110 (Path's raises if it may not look)
-    )
+    """Return whether a path is hidden, a cache, or a virtual environment or a part of one."""
+    if path.name.startswith(".") or path.name in _LITTER:
+        return True
+    if path.name.lower() in _OF_AN_ENVIRONMENT and files.is_file(path.with_name("pyvenv.cfg")):
+        return True
+    # After `python -m venv .` it holds its author's work too.
+    return files.is_file(path / "pyvenv.cfg") and all(map(is_litter, path.iterdir()))
 
 
 def _imports(module: Path, folders: list[Path]) -> Iterator[Path]:
@@ -230,18 +238,17 @@ def module_files(base: Path, dotted: str) -> list[Path]:
     """Return the files that importing a name from this folder would run."""
     found: list[Path] = []
     for part in filter(None, dotted.split(".")):
-        found += [p for p in (base / f"{part}.py", base / part / "__init__.py") if p.is_file()]
+        found += filter(files.is_file, (base / f"{part}.py", base / part / "__init__.py"))
         base /= part
     return found
 
 
 def files_named(base: Path, name: str) -> list[Path]:
     """Return the file that a string names from this folder, or the files of a folder."""
-    # os.path's tests say no, where Path's raise, for a string that can't be a name.
     path = Path(os.path.normpath(base / name)) if len(name) < 200 and name.isprintable() else base
     if path == base or not Path(os.path.realpath(path)).is_relative_to(base.resolve()):
         return []
-    if os.path.isdir(path):  # noqa: PTH112
+    if files.is_folder(path):
         runs = [each.parent for each in path.glob("*/run.json")]
         return [each for each in files_under(path) if not set(runs) & set(each.parents)]
-    return [path] if os.path.isfile(path) else []  # noqa: PTH113
+    return [path] if files.is_file(path) else []

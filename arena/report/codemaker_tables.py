@@ -41,10 +41,10 @@ def _against(board: Leaderboard, rows: list[MakerRow]) -> Table:
 def _cell(row: MakerRow) -> str:
     if row.mean is None:
         return row.status
-    doubt = "" if row.exact else " (estimate)" if row.ci95 is None else f" ±{row.ci95:.4f}"
+    precision = "" if row.exact else " (estimate)" if row.ci95 is None else f" ±{row.ci95:.4f}"
     if row.trial_range:
-        doubt = " (trials {:.2f} to {:.2f})".format(*row.trial_range)
-    return f"{row.mean:.4f}{doubt} / {row.worst}"
+        precision = " (trials {:.2f} to {:.2f})".format(*row.trial_range)
+    return f"{row.mean:.4f}{precision} / {row.worst}"
 
 
 def _ranks(board: Leaderboard) -> Table:

@@ -33,7 +33,7 @@ def _share(share: float | None) -> str:
     return "" if share is None else f"{share:.2%}"
 
 
-def _doubt(exact: bool, ci95: float | None) -> str:
+def _precision(exact: bool, ci95: float | None) -> str:
     return "exact" if exact else "estimate" if ci95 is None else f"±{ci95:.2%}"
 
 
@@ -46,7 +46,7 @@ def _standings(board: Leaderboard) -> Table:
             name.title(): [_share(getattr(each, name)) for each in found]
             for name in ("score", "win", "draw", "loss")
         },
-        "95%": ["" if each.score is None else _doubt(each.exact, each.ci95) for each in found],
+        "95%": ["" if each.score is None else _precision(each.exact, each.ci95) for each in found],
     }
     notes = [
         f"{names[each.strategy]} has no rank: "
@@ -65,10 +65,10 @@ def _standings(board: Leaderboard) -> Table:
 def _how(duel: DuelRow) -> str:
     if duel.win is None:
         return "unknown"
-    doubt = _doubt(duel.exact, duel.ci95)
+    precision = _precision(duel.exact, duel.ci95)
     if duel.trial_range:
-        doubt = "trials {:.2%} to {:.2%}".format(*duel.trial_range)
-    return doubt + (f", {count(duel.duels, 'duel')}" if duel.duels else "")
+        precision = "trials {:.2%} to {:.2%}".format(*duel.trial_range)
+    return precision + (f", {count(duel.duels, 'duel')}" if duel.duels else "")
 
 
 def _pairings(board: Leaderboard) -> Table:

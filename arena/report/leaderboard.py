@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from arena.analysis.anonymous import is_anonymous
-from arena.analysis.head_to_head import Contest, race
+from arena.analysis.head_to_head import WinMatrix, race
 from arena.analysis.ratings import ratings
 from arena.analysis.scores import move_counts
 from arena.duels.standings import Standing, standings
@@ -135,10 +135,10 @@ class Leaderboard:
         return move_counts(self.results, self.variant, [row.strategy for row in self.contenders])
 
     @cached_property
-    def race(self) -> Contest:
+    def race(self) -> WinMatrix:
         return race(self.move_counts, [row.strategy for row in self.contenders])
 
-    def ratings_in(self, contest: Contest) -> dict[str, float]:
+    def ratings_in(self, contest: WinMatrix) -> dict[str, float]:
         """Return Elo by strategy. Only the ranked count, so that a cheat moves no rating."""
         names, size = [row.strategy for row in self.ranked], len(self.ranked)
         return dict(zip(names, ratings(contest.points[:size, :size]), strict=True))

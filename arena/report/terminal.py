@@ -21,7 +21,7 @@ def print_results(results: Results) -> None:
     explained: set[str] = set()
     for variant in results.record.variants:
         _print_board(results, variant, explained)
-        print_meetings(results, variant)
+        print_duels_and_makers(results, variant)
     print_remarks(results)
     print_failures(results)
 
@@ -38,7 +38,7 @@ def print_failures(results: Results) -> None:
             say()
 
 
-def print_meetings(results: Results, variant: str, with_heading: bool = False) -> None:
+def print_duels_and_makers(results: Results, variant: str, with_heading: bool = False) -> None:
     if with_heading:
         say(f"{variant}: {wording.setting(results, variant)}", style="bold")
     board = Leaderboard(results, variant)

@@ -16,6 +16,7 @@ from arena.store.results import Results
 from arena.support import files, names
 from arena.support.errors import InputError
 from arena.tournament.project import default_variants
+from arena.tournament.variants import find_variant
 
 Source = Results | str | PathLike[str]
 
@@ -81,9 +82,16 @@ def _told_apart(
     groups = [others, *(games for _, games in labelled)]
     uses = Counter(key for games in groups for key in {(g.player, g.variant) for g in games})
     labels = Counter(label for label, _ in labelled)
+    wanted = _meant_by(variant, {name for _, name in uses}) if variant and labelled else set()
     for number, (label, games) in enumerate(labelled, start=1):
         label = label if labels[label] == 1 else f"{label} {number}"
         for game in games:
-            if variant is None or names.match(variant.rpartition(":")[2], [game.variant]):
+            if variant is None or game.variant in wanted:
                 is_shared = uses[game.player, game.variant] > 1
                 yield replace(game, player=f"{game.player} ({label})") if is_shared else game
+
+
+def _meant_by(variant: str, played: set[str]) -> set[str]:
+    """Return the names that `-v` picks: its own, or that of the rules in the file that it names."""
+    own = find_variant(variant, Path.cwd()).name if files.is_file(variant) else variant
+    return {name for name in played if names.match(own.rpartition(":")[2], [name])}

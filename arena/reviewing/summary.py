@@ -67,7 +67,7 @@ def summarize(games: pl.DataFrame) -> list[PlayerReview]:
     for row in totals.iter_rows(named=True):
         own = finished.get((row["player"], row["variant"]))
         share = None if own is None else _share_interval(own, row["solved_share"])
-        width = _half_width(own) if own is not None and row["adjusted_mean"] else None
+        width = _adjusted_ci95(own) if own is not None and row["adjusted_mean"] else None
         rows.append(PlayerReview(**row, solved_ci95=share, adjusted_ci95=width))
     return rows
 
@@ -77,8 +77,8 @@ def _chances(games: pl.DataFrame) -> dict[str, int]:
     return {name: games[name].n_unique() for name in ("draw", "trial") if games[name].count()}
 
 
-def _half_width(games: pl.DataFrame) -> float | None:
-    """Games that share a draw or a trial count together, and the two variances add."""
+def _adjusted_ci95(games: pl.DataFrame) -> float | None:
+    """Return half the adjusted mean's interval. Games of one draw or trial count together."""
     chances = _chances(games)
     # A trial has one opening, so a few trials may all miss a rare bad one.
     if chances.get("trial", ENOUGH_TRIALS) < ENOUGH_TRIALS or 1 in chances.values():

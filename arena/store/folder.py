@@ -20,6 +20,7 @@ from arena.support import files
 from arena.support.errors import InputError
 
 RESULTS = Path("results")
+GRADES = "grades"  # the folder in a run that `arena grade` writes, unless it is given another
 RECORD, SUMMARY, GAMES, MATCHES = "run.json", "summary.json", "games.parquet", "matches"
 SOURCES, MAKERS, DUELS = "sources.json", "makers.json", "duels.json"
 PAGE, TREES = "report.html", "trees.parquet"

@@ -15,7 +15,7 @@ _TEST_NAMES = ("conftest", "setup", "test", "tests")
 
 @dataclass(frozen=True)
 class File:
-    """One that a student handed in."""
+    """A file that a student handed in."""
 
     path: Path
     shown: str  # its path within the submission
@@ -33,14 +33,17 @@ class File:
 class CandidateFile:
     file: File
     uses: tuple[File, ...] = field(repr=False)  # the file, and the source that it loads or links
-    doubt: tuple[int, ...]  # less is likelier; between equals only play can choose
+    sort_key: tuple[int, ...]  # less is likelier; between equals only play can choose
     has_signs: bool  # of being a bot; if not, it is only a last resort
 
 
 def candidates_among(
     held: Sequence[File], handed_out: Collection[str] = (), entry: str | None = None
 ) -> list[CandidateFile]:
-    """`handed_out` holds digests. Such a file plays only to start the student's own code."""
+    """Return the files that could play, the likeliest first.
+
+    `handed_out` holds digests. Such a file plays only to start the student's own code.
+    """
     playable = [file for file in held if file.outline.form is not Form.NONE]
     if entry is not None:
         playable = [file for file in playable if matches(file, entry)]
@@ -55,7 +58,7 @@ def candidates_among(
         stem, form = file.path.stem.lower(), _form(used)
         if form is Form.UNCLEAR and file in imported and entry is None:
             continue
-        doubt = (
+        sort_key = (
             file.is_test,
             form is Form.UNCLEAR,
             file.outline.digest in handed_out,
@@ -65,18 +68,18 @@ def candidates_among(
             stem not in _LIKELY_NAMES,
             file.path.suffix.lower() == ".ipynb",
         )
-        found.append(CandidateFile(file, used, tuple(map(int, doubt)), form is not Form.UNCLEAR))
-    return _without_copies(sorted(found, key=lambda each: (each.doubt, each.file.shown)))
+        found.append(CandidateFile(file, used, tuple(map(int, sort_key)), form is not Form.UNCLEAR))
+    return _without_copies(sorted(found, key=lambda each: (each.sort_key, each.file.shown)))
 
 
 def matches(file: File, entry: str) -> bool:
-    """In any letter case, and under any folders that the student put round the work."""
+    """Return whether a file fits the pattern, in any letter case and under any folders."""
     pattern = entry.replace("\\", "/").removeprefix("./").replace("**/", "*").casefold()
     return any(fnmatch.fnmatchcase(file.shown.casefold(), p) for p in (pattern, f"*/{pattern}"))
 
 
 def _form(used: Sequence[File]) -> Form:
-    """A script may leave its reading to a module."""
+    """Return the first file's form. It is a script too if a module does the reading for it."""
     own, *others = (file.outline.form for file in used)
     return Form.SCRIPT if own is Form.UNCLEAR and Form.SCRIPT in others else own
 
@@ -111,7 +114,7 @@ def _uses(starts: Sequence[File], held: Sequence[File]) -> dict[File, tuple[File
 
 
 def _without_copies(candidates: Sequence[CandidateFile]) -> list[CandidateFile]:
-    """Copies in one folder would play alike. Elsewhere they may read other data."""
+    """Drop the copies within each folder, which would play alike."""
     first: dict[tuple[Path, str], CandidateFile] = {}
     for each in candidates:
         first.setdefault((each.file.path.parent, each.file.outline.digest), each)
@@ -119,7 +122,7 @@ def _without_copies(candidates: Sequence[CandidateFile]) -> list[CandidateFile]:
 
 
 def seemingly_handed_out(everyone: Sequence[Sequence[File]]) -> set[str]:
-    """The digests of files that most of a class has unchanged, beside bots of their own.
+    """Return the digests of files that most of a class has unchanged, beside bots of their own.
 
     Where a whole class hands in one and the same bot and nothing else, it is their work.
     """

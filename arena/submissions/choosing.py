@@ -22,11 +22,11 @@ _GAMES = 24  # on each variant
 class Option(NamedTuple):
     bot: Bot
     label: str  # its file, and its name if the file has several
-    doubt: tuple[int, ...]  # less is likelier
+    sort_key: tuple[int, ...]  # less is likelier
     has_signs: bool  # of being a bot
 
 
-class _Showing(NamedTuple):
+class _TrialResult(NamedTuple):
     unsolved: int
     games: int
     moves: int
@@ -35,33 +35,35 @@ class _Showing(NamedTuple):
 def chosen(
     options: Sequence[Option], variants: Sequence[Rules], settings: Settings, workers: Executor
 ) -> Bot:
-    """The likeliest that solves every game, or else the one that solves most, with a note."""
+    """Return the likeliest bot that solves every game, or else the one that solves most."""
     if len(options) == 1:
         return options[0].bot
-    showings: dict[str, _Showing] = {}
-    for _, equals in itertools.groupby(options[:MOST_TRIED], key=lambda option: option.doubt):
-        showings |= {each.label: _try(each.bot, variants, settings, workers) for each in equals}
-        if not all(showing.unsolved for showing in showings.values()):
+    results: dict[str, _TrialResult] = {}
+    for _, equals in itertools.groupby(options[:MOST_TRIED], key=lambda option: option.sort_key):
+        results |= {each.label: _try(each.bot, variants, settings, workers) for each in equals}
+        if not all(result.unsolved for result in results.values()):
             break
 
     def weakness(option: Option) -> tuple[object, ...]:
-        showing = showings[option.label]
-        return showing.unsolved, option.doubt, 0 if showing.unsolved else showing.moves
+        result = results[option.label]
+        return result.unsolved, option.sort_key, 0 if result.unsolved else result.moves
 
     def account(option: Option) -> str:
-        if not (showing := showings.get(option.label)):
+        if not (result := results.get(option.label)):
             return option.label
-        solved = f"solved {showing.games - showing.unsolved} of {showing.games} trial games"
-        moves = "" if showing.unsolved else f" in {showing.moves} moves"
+        solved = f"solved {result.games - result.unsolved} of {result.games} trial games"
+        moves = "" if result.unsolved else f" in {result.moves} moves"
         return f"{option.label} ({solved}{moves})"
 
-    best = min((option for option in options if option.label in showings), key=weakness)
+    best = min((option for option in options if option.label in results), key=weakness)
     others = [account(each) for each in options if each is not best and each.has_signs]
     note = f"Chosen: {account(best)}. Could also have played: {shorten(', '.join(others), 600)}."
     return replace(best.bot, notes=(*best.bot.notes, note)) if others else best.bot
 
 
-def _try(bot: Bot, variants: Sequence[Rules], settings: Settings, workers: Executor) -> _Showing:
+def _try(
+    bot: Bot, variants: Sequence[Rules], settings: Settings, workers: Executor
+) -> _TrialResult:
     limits = settings.limits
     # A file that hangs must not take five whole time-outs to say so.
     seconds = min(filter(None, [limits.match_time, 3 * limits.move_time]), default=0)
@@ -74,4 +76,4 @@ def _try(bot: Bot, variants: Sequence[Rules], settings: Settings, workers: Execu
         if games := play_games(bot, rules, settings, workers, secrets).games:
             solved += len(games.rows(Outcome.SOLVED))
             moves += int(games.moves.sum())
-    return _Showing(total - solved, total, moves)
+    return _TrialResult(total - solved, total, moves)

@@ -18,7 +18,6 @@ from enum import Enum
 from pathlib import Path
 
 from arena.entrants.outline import language_of
-from arena.submissions.unpack import unused_name
 
 _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?", re.S
@@ -54,6 +53,7 @@ class Work:
     parts: dict[Path, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     platform: Platform | None = None  # whose id it has
+    replaced: list[Path] = field(default_factory=list)  # older versions of its parts
     upload_number: int = 0  # on Canvas, that of its newest file
     export: Path = Path()
 
@@ -89,7 +89,7 @@ def works_among(children: Sequence[Path]) -> list[Work]:
 
 
 def _unclaimed(children: Sequence[Path], works: Sequence[Work]) -> list[Path]:
-    claimed = {part for work in works for part in work.parts}
+    claimed = {part for work in works for part in (*work.parts, *work.replaced)}
     return [child for child in children if child not in claimed]
 
 
@@ -112,11 +112,10 @@ def _canvas(children: Sequence[Path]) -> list[Work]:
     if 2 * len(named) < len(loose) or len(people) != len({number for _, number in people}):
         return []
     works: dict[str, Work] = {}
-    for child, found in named.items():
+    for child, found in sorted(named.items(), key=lambda item: int(item[1]["upload"] or 0)):
         work = works.setdefault(found["id"], Work(found["name"] or found["id"], found["id"]))
         work.platform = Platform.CANVAS
-        work.late |= bool(found["late"])
-        work.upload_number = max(work.upload_number, int(found["upload"] or 0))
+        work.late, work.upload_number = bool(found["late"]), int(found["upload"] or 0)
         work.parts[child] = found["file"] or ""
     for work in works.values():
         _undo_canvas_numbers(work)
@@ -125,12 +124,28 @@ def _canvas(children: Sequence[Path]) -> list[Work]:
 
 def _undo_canvas_numbers(work: Work) -> None:
     """Rename source files, which others import by name. `words-5.txt` may be meant as it is."""
-    plain = {part: _CANVAS_NUMBER.sub("", name, count=1) for part, name in work.parts.items()}
-    uses = Counter(plain.values())
+    versions: dict[str, list[Path]] = {}
     for part, name in work.parts.items():
-        if plain[part] != name and uses[plain[part]] == 1 and language_of(Path(name)):
-            work.parts[part] = plain[part]
-            work.notes.append(f"{plain[part]} is {name} in the export.")
+        versions.setdefault(_CANVAS_NUMBER.sub("", name, count=1), []).append(part)
+    for plain, parts in versions.items():
+        given = [work.parts[part] for part in parts]
+        if len(parts) == 1:
+            is_one_file = bool(language_of(Path(plain))) and given != [plain]
+        else:  # but part-1.c and part-2.c may be two files of one program
+            is_one_file = plain in given or Path(plain).suffix.lower() in (".py", ".ipynb", ".zip")
+        if plain and is_one_file:
+            work.notes.append(f"{plain} is {given[-1]} in the export.")
+            _keep_newest(work, parts, plain)
+
+
+def _keep_newest(work: Work, versions: Sequence[Path], name: str) -> None:
+    """Keep the last of a file's versions, under this name."""
+    *older, newest = versions
+    for part in older:
+        work.parts.pop(part, None)
+        work.replaced.append(part)
+        work.notes.append(f"Passed over, since {newest.name} is newer: {part.name}.")
+    work.parts[newest] = name
 
 
 def other_name(name: str) -> str:
@@ -139,7 +154,7 @@ def other_name(name: str) -> str:
 
 
 def _drive(children: Sequence[Path]) -> list[Work]:
-    """Forms puts the student's name after the file's, and Classroom's copies have it before."""
+    """Return the work from Drive. Forms puts a name after the file's, and Classroom before it."""
     loose = [child for child in children if child.is_file()]
     stems = {c: _DRIVE_NUMBER.sub("", stem_of(c)) for c in loose if " - " in stem_of(c)}
     after = {c: (s.rpartition(" - ")[2], s.rpartition(" - ")[0]) for c, s in stems.items()}
@@ -152,12 +167,14 @@ def _drive(children: Sequence[Path]) -> list[Work]:
     reading = max(after, before, key=evidence)
     # One word is a name only where the whole export is named in this way.
     least = 1 if 2 * len(stems) > len(loose) and evidence(reading)[1] > 1 else 2
-    works: dict[str, Work] = {}
-    for child, (name, stem) in sorted(reading.items(), key=lambda item: len(item[0].name)):
+    versions: dict[tuple[str, str], list[Path]] = {}
+    for child in sorted(reading, key=lambda c: (c.stat().st_mtime, len(c.name), c.name)):
+        name, stem = reading[child]
         if _like_a_name(name) >= least and stem.strip():
-            work = works.setdefault(name, Work(name.strip()))
-            used = set(work.parts.values())
-            work.parts[child] = unused_name(stem + child.suffix, used.__contains__)
+            versions.setdefault((name, stem + child.suffix), []).append(child)
+    works: dict[str, Work] = {}
+    for (name, own_name), children in versions.items():
+        _keep_newest(works.setdefault(name, Work(name.strip())), children, own_name)
     return list(works.values())
 
 
@@ -170,7 +187,7 @@ def _like_a_name(text: str) -> int:
 
 
 def _by_stem(children: Sequence[Path]) -> list[Work]:
-    """`ann.pdf` goes with `ann.py`. Two files that might both play stay two entrants."""
+    """Return a student for each child, except that `ann.pdf` goes with `ann.py`."""
     documents = {c for c in children if c.is_file() and c.suffix.lower() in _DOCUMENTS}
     others = [child for child in children if child not in documents]
     prefix, stems = _assignment(others), Counter(map(stem_of, others))

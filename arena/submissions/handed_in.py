@@ -64,7 +64,7 @@ def _children(folder: Path) -> list[Path]:
 
 
 def _is_litter(child: Path) -> bool:
-    """A stored run counts as litter. A student whose first name is "." does not."""
+    """Return whether this child of an export is skipped. Moodle's own names never are."""
     if exports.is_moodles(child) and not child.name.startswith("._"):
         return False
     is_a_run = files.is_file(child / "run.json") and files.is_folder(child / "matches")
@@ -100,7 +100,7 @@ def _is_zip(path: Path) -> bool:
 
 
 def contents_of(parts: dict[Path, str], scratch: UnpackFolder) -> Contents:
-    """A folder is read where it is. Loose files are gathered in a new one, by their own names."""
+    """Return one student's files. Loose ones are gathered in a new folder, by their own names."""
     contents = Contents()
     loose = {part: name for part, name in parts.items() if name and not part.is_dir()}
     named = [*loose.items(), *((part, exports.other_name(name)) for part, name in loose.items())]

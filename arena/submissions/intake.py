@@ -198,11 +198,11 @@ def _main_part(work: Work, candidates: Sequence[CandidateFile]) -> Path:
     """Return the child of the export that holds the likeliest file."""
     first = candidates[0].file.shown.partition("/")[0] if candidates else None
 
-    def doubt(part: Path) -> tuple[bool, ...]:
+    def sort_key(part: Path) -> tuple[bool, ...]:
         is_packed = part.is_dir() or part.suffix.lower() == ".zip"
         return not work.parts[part], work.parts[part] != first, not is_packed
 
-    return min(work.parts, key=doubt)
+    return min(work.parts, key=sort_key)
 
 
 def _why_nothing_plays(work: Work, held: Sequence[File], entry: str | None) -> str:

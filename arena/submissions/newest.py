@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.plugins import sources
-from arena.submissions.exports import Work
+from arena.submissions.exports import Platform, Work
 
 
 class HandIn(NamedTuple):
@@ -36,10 +36,19 @@ def oldest_first(works: Sequence[Work], seen: Mapping[str, float]) -> list[HandI
     dated = []
     for each in found:
         time, is_outdated = first[each.digest], 0 < each.work.upload_number < last_upload
+        time = each.time if _goes_back_to_earlier_work(each, found) else time
         dated.append(each._replace(time=time, order=-1 if is_outdated else time))
     # Of copies of one hand-in, the latest download has the platform's last word on lateness.
     downloaded = {each.work.export: each.time for each in found}
     return sorted(dated, key=lambda each: (each.order, downloaded[each.work.export]))
+
+
+def _goes_back_to_earlier_work(latest: HandIn, everything: Sequence[HandIn]) -> bool:
+    """Return whether Moodle had this content, then another, and now has this one again."""
+    on_moodle = [each for each in everything if each.work.platform is Platform.MOODLE]
+    first = min((each.time for each in on_moodle if each.content == latest.content), default=0)
+    others = (each.time for each in on_moodle if each.content != latest.content)
+    return latest in on_moodle and any(first < time < latest.time for time in others)
 
 
 def _dated(work: Work) -> HandIn:

@@ -8,12 +8,13 @@ A model's games are paid for, so each is also kept by itself as soon as it ends.
 import functools
 import time
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 from arena.engine.match import sample_of
 from arena.engine.played import Matches, Played
-from arena.entrants.inputs import UNWATCHED, Surroundings, arena_digest
+from arena.entrants.inputs import UNWATCHED, BotInputs, arena_digest
 from arena.entrants.rechecking import plays_the_same
 from arena.runner.bot import Bot
 from arena.runner.tasks import PlayReport
@@ -24,12 +25,13 @@ from arena.tournament.variants import Variant
 
 
 class Archive:
-    def __init__(self, plan: Plan, folder: Path) -> None:
+    def __init__(self, plan: Plan, folder: Path, fingerprints: Mapping[str, str]) -> None:
+        """`fingerprints` are the bots' own as the run begins, by name."""
         self._plan = plan
         self._folder = folder
         self._started = time.time()
         self._arena = arena_digest()
-        self._fingerprints = {bot.name: bot.fingerprint() for bot in plan.bots}
+        self._fingerprints = fingerprints
         self._uses = Counter(self._fingerprints.values())
         self._rules = {variant.name: variant.rules.identity() for variant in plan.variants}
 
@@ -46,24 +48,26 @@ class Archive:
         return [fingerprint, owner, bot.is_submission, bot.forbidden]
 
     def keep(self, bot: Bot, variant: Variant, played: Played) -> None:
-        """Store a match, unless its bot was edited during the run and so may be a mixture."""
-        if bot.fingerprint() == self._fingerprints[bot.name] and not bot.is_model:
-            inputs = self._surroundings(bot).record(played.observed, self._started)
+        """Store a match. A model's games are stored one by one instead."""
+        if not bot.is_model:
+            inputs = self._inputs_of(bot).record(played.observed, self._started)
             matches.save(self.path(bot, variant), played, inputs)
 
     def keep_game(self, bot: Bot, variant: Variant, game: PlayReport) -> None:
-        """Store one game of a model, under its code as it is now."""
-        secret = game.games.secrets.item(0)
+        """Store one game of a model under its code as it is now, unless that changed in play."""
+        fingerprint, secret = bot.fingerprint(), game.games.secrets.item(0)
+        if fingerprint != self._fingerprints[bot.name] and _edited_within(bot, game.seconds + 1):
+            return
         played = Played([game.games], failure=game.failure, log=game.log, cpu_seconds=game.play_cpu)
         played.illegal = {variant.rules.secrets[secret]: game.illegal}
-        inputs = self._surroundings(bot).record(game.observed, self._started)
-        matches.save(self._game_path(bot, bot.fingerprint(), variant, secret), played, inputs)
+        inputs = self._inputs_of(bot).record(game.observed, self._started)
+        matches.save(self._game_path(bot, fingerprint, variant, secret), played, inputs)
 
     def kept_games(self, bot: Bot, variant: Variant) -> list[PlayReport]:
         """Return the stored games of a model that still hold, for the secrets of this run."""
-        fingerprint, surroundings = self._fingerprints[bot.name], self._surroundings(bot)
+        fingerprint, bot_inputs = self._fingerprints[bot.name], self._inputs_of(bot)
         others = self._files_of_others()
-        changed = functools.cache(lambda inputs: surroundings.changed(dict(inputs), others))
+        changed = functools.cache(lambda inputs: bot_inputs.changed(dict(inputs), others))
         games = []
         for secret in sample_of(variant.rules, self._plan.settings).tolist():
             found = matches.load(self._game_path(bot, fingerprint, variant, secret), variant.rules)
@@ -96,11 +100,11 @@ class Archive:
             if (found := matches.load(self.path(bot, variant), variant.rules))
         ]
         others = self._files_of_others()
-        others |= {p for bot, *_, inputs in stored for p in self._surroundings(bot).outputs(inputs)}
+        others |= {p for bot, *_, inputs in stored for p in self._inputs_of(bot).outputs(inputs)}
         unchanged = [
             (bot, variant, played, UNWATCHED in inputs)
             for bot, variant, played, inputs in stored
-            if not self._surroundings(bot).changed(inputs, others)
+            if not self._inputs_of(bot).changed(inputs, others)
         ]
         holds = in_threads(lambda match: self._holds(*match), unchanged, plan.workers)
         return {
@@ -114,9 +118,14 @@ class Archive:
         if bot.is_trusted:
             return True
         if not played.repeatable:  # so no game can be compared, and the inputs must be complete
-            return not unwatched or self._surroundings(bot).isolated
+            return not unwatched or self._inputs_of(bot).isolated
         return plays_the_same(bot, played, variant.rules, self._plan.settings, self._plan.workers)
 
-    def _surroundings(self, bot: Bot) -> Surroundings:
+    def _inputs_of(self, bot: Bot) -> BotInputs:
         is_confined = self._plan.settings.confines(bot.is_submission)
-        return Surroundings(bot, isolated=is_confined or self._plan.workers.is_remote)
+        return BotInputs(bot, isolated=is_confined or self._plan.workers.is_remote)
+
+
+def _edited_within(bot: Bot, seconds: float) -> bool:
+    since = time.time() - seconds
+    return any(not path.exists() or path.stat().st_mtime > since for path in bot.code)

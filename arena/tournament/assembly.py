@@ -44,7 +44,7 @@ def assemble(entries: Sequence[Entry], settings: Settings, workers: Executor) ->
     return found
 
 
-def opened(bots: Sequence[Bot], settings: Settings, workers: Executor) -> list[list[Bot]]:
+def bots_in_files(bots: Sequence[Bot], settings: Settings, workers: Executor) -> list[list[Bot]]:
     """Return for each submission the bots that its file holds, which are at least one."""
     contents = look_into(bots, settings, workers)
     return [_expanded(Entry([bot]), contents) for bot in bots]

@@ -125,7 +125,9 @@ def bots_of(
     """Return a bot for each submission, in order."""
     submissions = room.found.submissions
     unopened = [_unopened(room, each) for each in submissions]
-    opened = iter(assembly.opened([o.bot for some in unopened for o in some], settings, workers))
+    opened = iter(
+        assembly.bots_in_files([o.bot for some in unopened for o in some], settings, workers)
+    )
     options = [[each for o in some for each in _options(o, next(opened))] for some in unopened]
     options = _with_params(room, options)
 
@@ -162,7 +164,7 @@ def _unopened(room: Classroom, submission: Submission) -> list[Option]:
     for at, each in enumerate(submission.candidates):
         # Those past the first few are only named in a note, and need no bot.
         bot = _made(room, submission, each) if at < MOST_TRIED else BrokenBot(name="", problem="")
-        options.append(Option(bot, each.file.shown, each.doubt, each.has_signs))
+        options.append(Option(bot, each.file.shown, each.sort_key, each.has_signs))
     return options
 
 
@@ -180,7 +182,7 @@ def _made(room: Classroom, submission: Submission, candidate: CandidateFile | No
             shown = next((each.shown for each in submission.held if each.path in bot.code), None)
             bot = kinds.with_files(bot, held, bot.code)
         bot = lineup.configured(kinds.limited_to(bot, held), table, room.base, True)
-        bot = forbidden_imports.watched(bot, table.forbid)
+        bot = forbidden_imports.as_submission(bot, table.forbid)
     except InputError as error:
         problem = str(error).replace(files.as_argument(file.path), file.shown)
         bot = BrokenBot(name=submission.key, problem=problem)

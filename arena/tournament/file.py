@@ -93,7 +93,7 @@ _WINDOWS_PATH = re.compile(r'"([A-Za-z]:|[\w .-]+)(\\(?![uU][0-9A-Fa-f]{4})[\w .
 
 
 def _with_windows_paths(text: str) -> str:
-    r"""TOML reads "bots\new.py" as holding a line break, and rejects "bots\alice.py"."""
+    r"""Escape the backslashes of paths, since TOML would read a line break in "bots\new.py"."""
 
     def mend(found: re.Match[str]) -> str:
         key, _, string = found.groups("")

@@ -78,7 +78,9 @@ def _program_in(path: Path, shown: str) -> Bot:
     """Return the one bot that a folder holds, such as a program's sources."""
     held = sources.files_under(path)
     found = candidates_among([File(p, files.relative(p, path), path, outline_of(p)) for p in held])
-    likeliest = [each.file for each in found if each.has_signs and each.doubt == found[0].doubt]
+    likeliest = [
+        each.file for each in found if each.has_signs and each.sort_key == found[0].sort_key
+    ]
     if not likeliest and (damaged := next(filter(sources.is_damaged, held), None)):
         return kinds.from_path(damaged, held)  # its row will give Python's own message
     if len(likeliest) != 1:

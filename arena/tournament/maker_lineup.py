@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.engine.settings import Settings
 from arena.entrants import kinds
 from arena.entrants.contents import bots_in, look_into
-from arena.entrants.forbidden_imports import watched
+from arena.entrants.forbidden_imports import as_submission
 from arena.entrants.kinds import Missing
 from arena.plugins import sources
 from arena.plugins.naming import BotSpec
@@ -46,7 +46,7 @@ def _in_file(
         raise none
     file = kinds.from_path(path)
     if forbid is not None:
-        file = watched(file, forbid)
+        file = as_submission(file, forbid)
     if not isinstance(file, FileBot):
         return [file]  # it imports what is forbidden
     [contents] = look_into([file], settings, workers).values()

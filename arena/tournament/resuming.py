@@ -52,7 +52,7 @@ def hand_in_times(earlier: RunRecord) -> dict[str, float]:
     return {digest: time for student in students for digest, time in student.hand_ins.items()}
 
 
-def losses(earlier: RunRecord, plan: Plan) -> Iterator[str]:
+def dropped_notes(earlier: RunRecord, plan: Plan) -> Iterator[str]:
     """Yield a sentence on what the run had and the plan lacks. A forgotten argument raises."""
     bots = earlier.bots.keys() - {bot.name for bot in plan.bots}
     variants = earlier.variants.keys() - {variant.name for variant in plan.variants}

@@ -15,13 +15,15 @@ from arena.tournament.threads import in_threads
 from arena.tournament.variants import Variant
 
 OnShareDone = Callable[[float], None]  # takes the number of matches newly done, in fractions
+_EDITED = "Its code was edited during the run, so its games may be a mixture. Go on with --resume."
 
 
 class MatchSchedule:
     def __init__(self, plan: Plan, archive: Path | None = None) -> None:
         """Find the matches in the folder `archive` that still hold. That plays a few games."""
         self._plan = plan
-        self._archive = Archive(plan, archive) if archive else None
+        self._fingerprints = {bot.name: bot.fingerprint() for bot in plan.bots}
+        self._archive = Archive(plan, archive, self._fingerprints) if archive else None
         self._reused: Matches = self._archive.reusable() if self._archive else {}
         # Of each model, the games that need not be played again.
         self.kept_games = {
@@ -66,8 +68,12 @@ class MatchSchedule:
             played = play_match(
                 bot, variant.rules, plan.settings, plan.workers, advance, kept, keep
             )
-            if self._archive:
-                self._archive.keep(bot, variant, played)
+            if bot.fingerprint() == self._fingerprints[bot.name]:
+                if self._archive:
+                    self._archive.keep(bot, variant, played)
+            # One certified tree has passed its audit, so it is that of a single version.
+            elif played.random or not played.certified:
+                played = play_match(bot.broken(_EDITED), variant.rules, plan.settings, plan.workers)
         advance(1)
         return played
 

@@ -261,3 +261,11 @@ def test_an_edit_of_the_rules_pauses_judging_and_a_restart_judges_all_again(star
     assert site.standings() == [(None, "ann", None), (None, "bob", None)]
     site.judge.step()
     assert site.standings() == [(1, "ann", 2.5), (None, "bob", None)]
+
+
+def test_an_edit_of_a_file_that_every_bot_is_given_judges_all_again(start, write):
+    text = f'{TINY}[submissions]\nfiles = ["{write("table.txt", "old")}"]'
+    start(text).hand_in_as_judged("ann")
+    assert start(text).standings() == [(1, "ann", 2)]
+    write("table.txt", "new")
+    assert start(text).standings() == [(None, "ann", None)]

@@ -172,3 +172,41 @@ def test_gradescope_gets_one_entrants_results(results, cli):
 def test_the_run_itself_is_never_written_over(results, cli):
     ran = cli("grade", results.folder, "--gradescope", results.folder / "run.json")
     assert ran.code == 2 and "part of the run itself" in ran.err
+
+
+@pytest.mark.slow
+def test_nothing_that_a_student_gets_names_a_secret_of_the_sample(cli, write):
+    by_chance = plugin("os.getpid() % n", "import os").replace(
+        "@strategy", "@strategy(independent=True)"
+    )
+    write("class/ann.py", by_chance)
+    write("class/bob.py", HALF.replace("'HALF'", "'SEEN' + 'BY' + 'BOB'"))
+    played = arena.run(submissions="class", variants="3x4", sample=6, sandbox=False, out="run")
+    assert "Not certified" in played.row("ann", "3x4").notes[0]
+    assert "SEENBYBOB" in played.row("bob", "3x4").error.message
+    cli(
+        "grade",
+        "run",
+        "--regret-time",
+        0,
+        "--gradescope",
+        "bob.json",
+        "--only",
+        "bob",
+        "--out",
+        "g",
+    )
+    assert "secrets (withheld) and (withheld)" in Path("g/feedback/ann.html").read_text("utf-8")
+    for name in ("bob.json", "g/grades.csv", "g/feedback/bob.html"):
+        assert "SEENBYBOB" not in Path(name).read_text("utf-8"), name
+
+
+@pytest.mark.slow
+def test_an_anchor_that_is_named_by_its_file_is_not_graded(cli, write):
+    write("course/ref.py", plugin("n // 2")), write("course/class/ann.py", plugin())
+    table_of_class = '[submissions]\npath = "class"\n[grading]\nfull_at = "ref.py"'
+    write("course/t.toml", f'strategies = ["ref.py"]\nvariants = ["2x3"]\n{table_of_class}')
+    arena.run("course/t.toml", sandbox=False, out="run")
+    cli("grade", "run", "--regret-time", 0, "--no-sandbox")
+    assert [row["name"] for row in table("run/grades/grades.csv")] == ["ann"]
+    assert "out of date" in cli("run", "--resume", "--out", "run", "--no-sandbox").err

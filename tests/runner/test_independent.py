@@ -142,3 +142,13 @@ def test_the_default_limits_on_time_are_not_a_models():
     settings = Request().settings(None)
     assert settings.model_limits.move_time >= 600 and not settings.model_limits.match_time
     assert Request(flags={"move_time": 120}).settings(None).model_limits.move_time == 120
+
+
+def test_a_model_that_is_edited_in_play_gets_no_mixed_figure():
+    # Another process makes the edit, as an editor would.
+    edit = "if os.path.getsize(CALLS) == 4: os.system('echo pass >> model.py')"
+    [row] = arena.run(strategies=model(edit), variants="1x4", jobs=1, out="run").rows
+    assert (row.mean, row.rank) == (None, None) and "edited" in row.error.message
+    paid = calls()
+    [row] = arena.run(out="run", resume=True).rows
+    assert (row.solved, row.rank) == (4, 1) and calls() > paid

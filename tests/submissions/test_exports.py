@@ -1,6 +1,7 @@
 """Reading a class's export: who handed in what. Nothing is played here."""
 
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -99,7 +100,7 @@ def test_drive_files_are_grouped_by_the_name_that_forms_added(read):
     )
     assert {s.name: files_of(s) for s in found.values()} == {
         "Ann Lee": ["main.py"],
-        "Bob Smith": ["solver(1).py", "solver.py"],
+        "Bob Smith": ["solver.py"],
         "solver": ["solver.py"],
         "solver(1)": ["solver(1).py"],
     }
@@ -266,4 +267,31 @@ def test_the_roster_names_the_students_and_adds_those_who_handed_in_nothing(read
         "Dae Kim": ("1003", True, True, 1),
         "stranger": ("9", False, True, 1),
         "No Show": ("1004", False, False, 0),
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "classmate"),
+    [
+        ("leeann_1001_50001_bot.py", "leeann_1001_50009_bot-1.py", "foxbob_1002_50002_bot.py"),
+        ("leeann_1001_9_bot-3.py", "leeann_1001_10_bot-4.py", "foxbob_1002_11_bot.py"),
+        ("bot - Ann Lee.py", "bot - Ann Lee(1).py", "bot - Bob Fox.py"),
+        ("bot - Ann Lee(1).py", "bot - Ann Lee.py", "bot - Bob Fox.py"),
+    ],
+)
+def test_of_two_versions_in_one_export_only_the_newer_can_play(read, write, old, new, classmate):
+    write(f"export/{new}", plugin("-1")), write(f"export/{classmate}", plugin("1"))
+    os.utime(write(f"export/{old}", plugin("0")), (1e9, 1e9))
+    [ann] = [each for each in read("export").values() if "ann" in each.name.lower()]
+    assert [each.file.path.read_text() for each in ann.candidates] == [plugin("-1")]
+    assert files_of(ann) == ["bot.py"] and old in ann.notes[-1]
+
+
+def test_work_beside_a_virtual_environment_is_read_without_it(read, write):
+    for folder in ("export/ann", "export/venv"):
+        write(f"{folder}/pyvenv.cfg", ""), write(f"{folder}/bin/activate_this.py", SCRIPT)
+    write("export/ann/bot.py", plugin()), write("export/bob/bot.py", plugin(1))
+    assert {key: files_of(each) for key, each in read("export").items()} == {
+        "ann": ["bot.py"],
+        "bob": ["bot.py"],
     }

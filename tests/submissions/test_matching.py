@@ -191,6 +191,17 @@ def test_an_export_that_is_downloaded_again_wins_only_with_new_work(read, dated)
     assert playing(read(download(4, 3), by_mail, seen=seen))[0] == plugin(3)
 
 
+def test_a_student_may_go_back_to_an_earlier_version_on_moodle(read, dated):
+    downloads = [
+        dated(day, f"{day}.zip", zipped({zipfile.ZipInfo(f"Zoe Ash_1{FILE}"): plugin(pick)}))
+        for day, pick in ((1, 1), (2, 2), (3, 1))
+    ]
+    source, seen = playing(read(*downloads[:2]))
+    assert source == plugin(2)
+    source, seen = playing(read(*downloads, seen=seen))
+    assert source == playing(read(*downloads, seen=seen))[0] == plugin(1)
+
+
 def test_the_dates_within_a_zip_count(read, write):
     def saved(name, day):
         return write(

@@ -1,3 +1,4 @@
+import json
 import shlex
 import shutil
 import zipfile
@@ -9,7 +10,7 @@ from arena.submissions import handed_in
 from arena.submissions.intake import read_class
 from arena.submissions.unpack import UnpackFolder
 from tests import bots, oracles
-from tests.submissions.exports import zipped
+from tests.submissions.exports import plugin, zipped
 
 BOT = """from arena import strategy
 import helper
@@ -115,3 +116,19 @@ def test_a_zip_past_the_limit_is_refused_or_costs_only_its_owner(write, cli, mon
     shutil.copy("bomb.zip", "class")
     bob, bomber = read_class([tmp_path / "class"], UnpackFolder(tmp_path / "scratch")).submissions
     assert bob.candidates and "unpacks to 3 MB" in bomber.problem
+
+
+@pytest.mark.slow
+def test_a_file_that_cannot_be_read_as_python_fails_only_its_own_row(write):
+    cell = {"cell_type": "code", "source": "!ls\n" * 600}
+    write("class/latin.py", b"# %%\n\n\nname = 'caf\xe9'\ninput()\n")
+    write("class/shell.ipynb", json.dumps({"cells": [cell]}))
+    write("class/lengthy.py", plugin(top=f"import {'a' * 300}"))
+    write("class/bob.py", plugin())
+    rows = arena.run(submissions="class", variants="1x2", sandbox=False).rows
+    assert {row.student: row.solved for row in rows} == {
+        "bob": 2,
+        "latin": 0,
+        "shell": 0,
+        "lengthy": 0,
+    }

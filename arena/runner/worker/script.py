@@ -49,11 +49,15 @@ class _Streams(io.RawIOBase):
 
     def _answer_guesses(self, at_rest: bool = False, ended: bool = False) -> None:
         while (guess := self._dialogue.guess(at_rest, ended)) is not None:
-            if _thread.get_ident() != self._thread:
-                self._link.say_and_exit(_THREADS)
+            self._refuse_other_threads()
             self._dialogue.tell(self._replayer.ask(guess))
 
+    def _refuse_other_threads(self) -> None:
+        if _thread.get_ident() != self._thread:
+            self._link.say_and_exit(_THREADS)
+
     def readinto(self, buffer: Any) -> int:
+        self._refuse_other_threads()
         self._replayer.stop_if_over()
         if not self._unread:
             self.come_to_rest()

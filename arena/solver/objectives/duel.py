@@ -1,4 +1,4 @@
-"""Trees for duels. The two hunts are independent, so a rival is just its chance of each length."""
+"""Trees for duels. The two games are independent, so a rival is just its chance of each length."""
 
 from collections.abc import Callable
 from fractions import Fraction
