@@ -1,6 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install -qq
+# Many tests mostly wait, so three at a time keep two cores busy.
+PYTEST := $(BIN)/python -m pytest -n 3 --dist worksteal
 # Lints and formats the report's scripts, as biome.json says.
 BIOME := npx --yes @biomejs/biome@2.6.11
 
@@ -13,13 +16,13 @@ contest: $(VENV)/.server
 	$(BIN)/arena serve examples/contest/contest.toml
 
 quick: $(VENV)/.test
-	$(BIN)/python -m compileall -q arena
-	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow and not system"
+	$(BIN)/python -m compileall -q arena strategies
+	$(PYTEST) -m "not slow and not system"
 
 # Every bot's process imports Arena, so compile it once, even where Python is told not to.
 test: $(VENV)/.test
-	$(BIN)/python -m compileall -q arena
-	$(BIN)/python -m pytest -n 2 --dist worksteal
+	$(BIN)/python -m compileall -q arena strategies
+	$(PYTEST)
 
 # The kernels' tests, on the oldest numba that pyproject.toml allows. It is installed apart.
 oldest-numba: $(VENV)/.test
@@ -45,17 +48,17 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -qq --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 $(VENV)/.server: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -qq --editable '.[server]'
+	$(INSTALL) --editable '.[server]'
 	touch $@ $(VENV)/.run
 
 $(VENV)/.test: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -qq --editable '.[test]'
+	$(INSTALL) --editable '.[test]'
 	touch $@ $(VENV)/.run
 
 $(VENV)/.lint: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -qq --editable '.[test,lint]'
+	$(INSTALL) --editable '.[test,lint]'
 	touch $@ $(VENV)/.test $(VENV)/.run

@@ -8,12 +8,14 @@ import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import arena.cli
+from arena.runner import local
 from arena.runner.match_runner import ExecutorMatchRunner
 from tests.mariadb import mariadb, mariadb_url  # noqa: F401
 
@@ -50,9 +52,20 @@ def no_wait_for_the_next_second(request, monkeypatch):
         monkeypatch.setattr(ExecutorMatchRunner, "_wait_for_next_second", lambda self: None)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def a_fork_server_without_numba():
+    """Once any test had loaded the kernels, every later test would pay more for each fork."""
+    servers = {True: local._fork_server, False: local._ForkServer()}
+
+    def fork_supervisor(connection, kernels):
+        servers[kernels].fork_supervisor(connection, kernels)
+
+    local._fork_server = SimpleNamespace(fork_supervisor=fork_supervisor)
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
-    """Runs `arena ...` in this process, which is quick: the hosts are already warm."""
+    """Runs `arena ...` in this process, which spares its start-up."""
 
     def run(*arguments, stdin=""):
         capsys.readouterr()

@@ -38,6 +38,11 @@ class Audit(NamedTuple):
     varies_seed: bool = False  # each of the positions gets another, to see whether that matters
 
 
+def under_many_seeds(positions: Sequence[Batch]) -> Audit:
+    """Return an audit that varies the seed. A small tree repeats, as two seeds may play alike."""
+    return Audit([*positions] * math.ceil(_LEAST_SEEDS / len(positions)), varies_seed=True)
+
+
 def spread_games(rules: Rules, games: Games) -> list[int]:
     """Return the secrets of some solved games, spread over the tree, with long games first."""
     rows = games.rows(Outcome.SOLVED)
@@ -61,9 +66,7 @@ def _places_in_group(groups: np.ndarray) -> np.ndarray:
 
 def first_difference(agent: Agent, method: Method, rules: Rules, games: Games, audit: Audit) -> str:
     """Say where the bot first plays otherwise than in `games`, or return "" if it never does."""
-    tree, positions = _Tree(rules, games, method), list(audit.positions)
-    if audit.varies_seed:  # a small tree is asked again, since two seeds may well play alike
-        positions *= math.ceil(_LEAST_SEEDS / len(positions))
+    tree, positions = _Tree(rules, games, method), audit.positions
     last_moves = [Batch(tree.last_depth(secret), [secret]) for secret in audit.secrets]
     branches = iter(tree.branch_points([*positions, *last_moves]))
     try:

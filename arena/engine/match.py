@@ -14,7 +14,7 @@ import numpy as np
 
 from arena.engine import short_trials
 from arena.engine.agent import ShortcutFails
-from arena.engine.audit import Audit, spread_games
+from arena.engine.audit import Audit, spread_games, under_many_seeds
 from arena.engine.played import Failure, Played, Trial
 from arena.engine.seeds import derived_seed
 from arena.engine.settings import Settings
@@ -228,14 +228,16 @@ class Match:
         seeds = self._seeds_of(0 if same_seed else 1)
         observed, spread = self._match_runner.observed, spread_games(self._rules, games)
         seconds = max(trial.cpu_seconds * _SHARE_FOR_GAMES, _LEAST_SECONDS_FOR_GAMES)
-        # A function that counts its moves, or times its game, is right only in a whole game. So
-        # where an order ends with the opening, it goes on from there with some whole games.
-        audits = [
-            Audit(order[:-1], spread, seconds)
-            if way.method is Method.WALK and spread and not order[-1].depth
-            else Audit(order, varies_seed=not same_seed and way.method >= Method.FRESH)
-            for order in filter(None, trial.reversed_orders)
-        ]
+        audits = []
+        for order in filter(None, trial.reversed_orders):
+            if way.method is Method.WALK and spread and not order[-1].depth:
+                # A function that counts its moves, or times its game, is right only in a whole
+                # game. So an order that ends with the opening goes on with some whole games.
+                audits.append(Audit(order[:-1], spread, seconds))
+            elif way.method >= Method.FRESH and not same_seed:
+                audits.append(under_many_seeds(order))
+            else:
+                audits.append(Audit(order))
         if audits and way.method is Method.REPLAY and observed.games_were_apart:
             # Each game was ordinary play already. A few more show any chance that went unseen.
             audits = [Audit((), spread[:_GAMES_CHECKED], seconds)] if spread else []

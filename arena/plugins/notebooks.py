@@ -1,6 +1,7 @@
 """The Python in a file, which may be a Jupyter notebook, or one that was exported as a script."""
 
 import ast
+import functools
 import importlib.util
 import json
 import re
@@ -16,6 +17,8 @@ _BARE_MAGIC = re.compile(
     r"(?:pip|conda|mamba|uv|cd|ls|pwd|cat|mkdir|env|run|time|timeit|matplotlib|load_ext|autoreload)"
     r"(?: +[\w./~-].*)?"
 )
+# IPython reads a cell again for each magic in it, so hundreds would take minutes.
+_MAGIC, _MOST_MAGICS = re.compile(r"^[ \t]*[!%]", re.M), 200
 # These magics run Python in the notebook's own namespace.
 _WRAPPING = ("time", "capture", "prun")
 
@@ -32,6 +35,8 @@ def python_source(path: Path) -> bytes | str:
         return data
     try:
         cells = _code_cells(data, path.name) if is_json else [importlib.util.decode_source(data)]
+        if sum(len(_MAGIC.findall(cell)) for cell in cells) > _MOST_MAGICS:
+            raise ValueError(f"it has over {_MOST_MAGICS} magics and shell commands")
         return "\n".join(map(_as_python, cells))
     except (ValueError, RuntimeError, MemoryError) as error:
         raise SyntaxError(f"{path.name} can't be read as Python: {error}") from None
@@ -45,6 +50,7 @@ def _code_cells(data: bytes, name: str) -> list[str]:
         raise SyntaxError(f"{name} is not a notebook of format 4, or is cut short") from None
 
 
+@functools.lru_cache(maxsize=1024)
 def _as_python(cell: str) -> str:
     if _BARE_MAGIC.fullmatch(cell.strip()):
         cell = f"%{cell.strip()}"

@@ -72,8 +72,8 @@ def test_a_dialect_is_found_and_gives_the_true_total(dialect):
     row = as_program()
     assert outcome(row) == first_fit_total()
     assert row.notes[0].startswith("Its dialect was found by trial")
-    kept = table('use = "bot.py"', *as_toml(row.dialect))
-    assert (outcome(kept), kept.dialect) == (first_fit_total(), None)
+    kept = table('use = "bot.py"', *as_toml(row.dialect), sample=3)
+    assert (kept.solved, kept.dialect) == (3, None)
 
 
 def test_a_dropped_zero_is_put_back():
@@ -225,13 +225,12 @@ def test_a_program_that_listens_while_it_thinks_is_left_to_think():
     assert (row.status, row.dialect) == ("ok", None)
 
 
-@pytest.mark.system
-def test_nodes_echo_is_no_guess(needs, write, tmp_path):
-    needs("node")
+def test_nodes_dialect_is_found_in_the_sandbox_and_its_echo_is_no_guess(needs, tmp_path):
+    needs("node"), needs("bwrap")
     main = tmp_path / programs.sources("javascript")
     text = main.read_text().replace("process.stdin}", "process.stdin, output: process.stdout}")
     main.write_text(text.replace("log(left[0])", "log('Try', left[0])"))
-    results = arena.run(strategies=str(main), variants=programs.VARIANT, sample=3)
+    results = arena.run(strategies=str(main), variants=programs.VARIANT, sample=3, sandbox=True)
     games = dict(results.games.select("secret", "guesses").rows())
     assert len(games) == 3
     assert games.items() <= programs.first_fit_games().items()

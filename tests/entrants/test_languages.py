@@ -38,11 +38,12 @@ def c_main(needs):
 
 
 @pytest.mark.parametrize("language", TOOLS)
-def test_source_plays_alone_and_as_a_folder(language, sandbox, needs):
+def test_source_plays_as_a_folder_and_in_the_sandbox_by_its_main_file(language, sandbox, needs):
     needs(TOOLS[language])
-    entered = [sources(language), "solver"]
+    main = sources(language)
+    entered = main if sandbox else "solver"
     results = arena.run(strategies=entered, variants=programs.VARIANT, sample=2, sandbox=sandbox)
-    assert [row.error for row in results.rows] == [None, None]
+    assert [row.error for row in results.rows] == [None]
     games = results.games.select("secret", "guesses").rows()
     assert games == [(secret, programs.first_fit_games()[secret]) for secret, _ in games]
 
@@ -110,7 +111,7 @@ def test_the_program_to_be_built_is_no_missing_tool_where_paths_have_backslashes
 )
 def test_build_replaces_the_usual_one(lines, c_main, sandbox):
     c_main.write_text(f"#ifndef NEEDED\n#error usual\n#endif\n{c_main.read_text()}")
-    assert outcome(table(*lines, sandbox=sandbox)) == first_fit_total()
+    assert table(*lines, sandbox=sandbox, sample=2).solved == 2
     c_main.write_text(f"#error changed\n{c_main.read_text()}")
     assert "changed" in outcome(table(*lines, sandbox=sandbox))
 

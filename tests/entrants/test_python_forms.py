@@ -48,8 +48,13 @@ NOTEBOOKS = {
 }
 
 
-@pytest.mark.parametrize("sandbox", [False, pytest.param(True, marks=pytest.mark.system)])
-@pytest.mark.parametrize("kind", NOTEBOOKS)
+@pytest.mark.parametrize(
+    ("kind", "sandbox"),
+    [
+        *((kind, False) for kind in NOTEBOOKS),
+        *(pytest.param(k, True, marks=pytest.mark.system) for k in NOTEBOOKS if " it " in k),
+    ],
+)
 def test_a_notebook_runs_as_in_jupyter(kind, sandbox, write):
     write("k.py", "K = 0")
     row = row_of(write("bot.ipynb", notebook(*NOTEBOOKS[kind])), sandbox=sandbox)

@@ -110,8 +110,10 @@ def test_sources_notebooks_and_adapters_play_alike(alike, write, needs):
         bots.adapted = { use = "theirs/solver.py", adapter = "glue.py" }
         """,
     )
-    rows = alike(file, variants=programs.VARIANT).rows
-    assert [row.total for row in rows] == [programs.first_fit_total()] * 8
+    results = alike(file, variants=programs.VARIANT, sample=5)
+    games = results.games.select("secret", "guesses").rows()
+    assert len(games) == 8 * 5
+    assert games == [(secret, programs.first_fit_games()[secret]) for secret, _ in games]
 
 
 def test_a_class_plays_alike(alike, write, needs):

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import arena
+from arena.runner import local
 from tests import bots
 
 pytestmark = pytest.mark.slow
@@ -29,9 +30,12 @@ def test_a_script_needs_no_guard_and_may_have_used_polars(write):
     assert done.stdout.split() == [b"99999", b"8"]
 
 
-def test_threads_share_one_fork_server_and_replace_it_if_it_dies():
+def test_threads_share_one_fork_server_and_replace_it_if_it_dies(monkeypatch):
+    monkeypatch.setattr(local, "_fork_server", local._ForkServer())
+    before = set(psutil.Process().children())
+
     def servers():
-        below = psutil.Process().children()
+        below = set(psutil.Process().children()) - before
         alive = (each for each in below if each.status() != psutil.STATUS_ZOMBIE)
         return [each for each in alive if "arena.runner.fork_server" in each.cmdline()]
 

@@ -249,7 +249,8 @@ def test_a_page_gives_away_no_more_of_a_hidden_sample_than_one_failing_game(cli)
         Path(f"r/grades/feedback/{name}.html").read_text("utf-8") for name in ("ann", "eve")
     )
     assert "replay" not in ann and "SEEN" not in eve and "replay" in eve
-    assert "SEEN" in Path("r/grades/grades.csv").read_text("utf-8")
+    assert "SEEN" not in Path("r/grades/grades.csv").read_text("utf-8")
+    assert "SEEN" in Path("r/report.html").read_text("utf-8")
 
 
 def test_a_student_whose_first_work_is_late_is_not_said_to_leave(classroom, cli):

@@ -47,7 +47,7 @@ def waiting_on(terminal: str) -> Waiting:
             awaited = _awaited(pid, number, arguments)
         except (FileNotFoundError, ProcessLookupError):
             return Waiting.NO
-        if any(_target(pid, descriptor) == terminal for descriptor in awaited):
+        if any(_is_terminal(pid, descriptor, terminal) for descriptor in awaited):
             listens, reads = True, reads or number in _READS
     if not listens:
         return Waiting.NO
@@ -97,7 +97,15 @@ def _system_calls(pids: list[int]) -> Iterator[tuple[int, list[int]]]:
             yield pid, [-1]
 
 
-def _target(pid: int, descriptor: int | str) -> str:
+def _is_terminal(pid: int, descriptor: int, terminal: str) -> bool:
+    """Compare files and not names, since the sandbox shows the terminal as /dev/console too."""
+    try:
+        return Path(f"/proc/{pid}/fd/{descriptor}").samefile(terminal)
+    except OSError:
+        return False
+
+
+def _target(pid: int, descriptor: str) -> str:
     try:
         return str(Path(f"/proc/{pid}/fd/{descriptor}").readlink())
     except OSError:
