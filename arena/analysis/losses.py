@@ -109,14 +109,14 @@ def losses_of(
     rules: Rules, trees: Sequence[tuple[Games, TurnTree]], seconds: float = 0
 ) -> list[Losses]:
     """Return the losses of certified trees that solve every secret, searching for `seconds`."""
-    ledgers = [_PositionTotals(rules, *each) for each in trees]
-    if ledgers and (seconds or has_book(rules)):
-        asked = [(each, place) for each in ledgers for place in each.unknown(not seconds)]
+    totals = [_PositionTotals(rules, *each) for each in trees]
+    if totals and (seconds or has_book(rules)):
+        asked = [(each, place) for each in totals for place in each.unknown(not seconds)]
         found = _solved(rules, [each.position(place) for each, place in asked], seconds)
-        for (ledger, place), best in zip(asked, found, strict=True):
+        for (tree_totals, place), best in zip(asked, found, strict=True):
             if best:
-                ledger.least[place], ledger.best[place] = best
-    return [ledger.losses() for ledger in ledgers]
+                tree_totals.least[place], tree_totals.best[place] = best
+    return [tree_totals.losses() for tree_totals in totals]
 
 
 def _solved(rules: Rules, positions: list[Position], seconds: float) -> list[Best | None]:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.entrants.outline import Form, outline_of
-from arena.plugins import sources
 from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files
+from arena.support.litter import files_under
 from arena.tournament.request import Request
 
 
@@ -30,7 +30,7 @@ def _needs_choosing(path: Path) -> bool:
     """Return whether one of its files must be chosen. Each plugin in a folder is tested instead."""
     if not path.is_dir():
         return path.suffix.lower() == ".zip"
-    held = sources.files_under(path)
+    held = files_under(path)
     found = candidates_among([File(p, files.relative(p, path), path, outline_of(p)) for p in held])
     bots = [each.file for each in found if each.has_signs]
     plugins = [f for f in bots if f.outline.form is Form.PLUGIN and f.path.parent == path]

@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from arena.plugins import sources
 from arena.submissions.unpack import MAX_EXPORT_MB
 from arena.support import files
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 
 TOKEN_VARIABLE = "ARENA_TOKEN"
 _POLL_SECONDS = 0.5
@@ -31,7 +31,7 @@ def zipped(folder: Path) -> bytes:
     """Return a zip of a folder's files, without hidden ones and virtual environments."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sources.files_under(folder):
+        for path in files_under(folder):
             archive.write(path, path.relative_to(folder))
     return buffer.getvalue()
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.game.rules import Rules
-from arena.plugins.sources import files_under
 from arena.submissions.entry_list import SUFFIX, Entry, write_entries
 from arena.support import files
 from arena.support.digests import digest_of
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 from arena.tournament.file import Tournament, locate, read_tournament
 from arena.tournament.plan import planned
 from arena.tournament.request import Request

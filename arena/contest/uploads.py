@@ -15,10 +15,10 @@ from arena.contest.folder import DataFolder
 from arena.contest.schema import state, submissions
 from arena.contest.times import DAY, time_text
 from arena.entrants.outline import Form, language_of, outline_of
-from arena.plugins import sources
 from arena.submissions.unpack import MAX_EACH_MB, UnpackFolder
 from arena.support import files
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 
 _LONGEST_NAME = 200  # bytes
 
@@ -94,7 +94,7 @@ def _check_content(name: str, content: bytes, contest: Contest) -> None:
         if path.suffix.lower() == ".zip":
             unpacker = UnpackFolder(Path(scratch))
             try:
-                held = sources.files_under(unpacker.unpack(path, MAX_EACH_MB))
+                held = files_under(unpacker.unpack(path, MAX_EACH_MB))
             except InputError as error:
                 raise BadRequest(str(error)) from None
             for member, why in unpacker.damaged.items():

@@ -14,6 +14,7 @@ from arena.plugins import sources
 from arena.runner.bot import Bot, ProgramBot
 from arena.support import files
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 
 Command = str | Sequence[object]
 
@@ -77,7 +78,7 @@ def _class_path(words: list[str], folder: Path) -> list[Path]:
     found = []
     for place in filter(None, places.split(os.pathsep)):
         path = files.user_path(place.removesuffix("*") or ".", folder)
-        found += sources.files_under(path) if path.is_dir() else [path]
+        found += files_under(path) if path.is_dir() else [path]
     return [path for path in found if path.suffix in (".class", ".jar") and path.is_file()]
 
 
@@ -97,10 +98,8 @@ def with_build(bot: Bot, command: Command) -> Bot:
     words = words_of(command, bot.folder)
     named = [path for word in words if files.is_file(path := files.user_path(word, bot.folder))]
     code = [each for p in named if languages.is_source(p) for each in languages.own_files(p)]
-    own = named if code else sources.files_under(bot.folder)
-    own += [
-        path for each in _include_folders(words, bot.folder) for path in sources.files_under(each)
-    ]
+    own = named if code else files_under(bot.folder)
+    own += [path for each in _include_folders(words, bot.folder) for path in files_under(each)]
     if isinstance(command, str) and (_FOR_A_SHELL & set(words) or "*" in command):
         words = ["sh", "-c", command]
     built = replace(bot, build=tuple(words), builds_in_folder=True)

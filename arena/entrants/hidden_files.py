@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from arena.engine.played import Played
-from arena.plugins import sources
 from arena.runner.bot import Bot
 from arena.support.digests import ABSENT, digest_of
+from arena.support.litter import files_under
 
 _LACKS_SOMETHING = re.compile("No module named|Cannot find module|No such file")
 
@@ -49,5 +49,5 @@ def _spoken_of(said: str, bot: Bot) -> list[Path]:
     """Return the files in its folder that are not its own, and that its error messages name."""
     words = set(re.findall(r"[\w-]+(?:\.\w+)?", said))
     modules = set(re.findall(r"(?:[Mm]odule(?: named)?|Error:) '?[./]*([\w-]+)", said))
-    beside = sources.files_under(bot.folder) if bot.folder else []
+    beside = files_under(bot.folder) if bot.folder else []
     return [p for p in beside if (p.name in words or p.stem in modules) and p not in bot.files]

@@ -23,6 +23,7 @@ from arena.engine.ways import Observed
 from arena.plugins import sources
 from arena.runner.bot import Bot, ProgramBot
 from arena.support.digests import ABSENT, digest_of
+from arena.support.litter import is_litter
 
 # The state of each input, by its kind and name: "read book.txt", "variable HOME", "package scipy".
 Inputs = dict[str, str]
@@ -196,7 +197,7 @@ def _files_in(places: Iterable[Path]) -> Iterator[Path]:
                 continue
             seen.add(real)
             inner = (Path(parent, name) for name in sorted(folders))
-            folders[:] = [p.name for p in inner if not sources.is_litter(p)]
+            folders[:] = [p.name for p in inner if not is_litter(p)]
             yield from filter(_is_plain_file, (Path(parent, name) for name in sorted(names)))
 
 

@@ -32,6 +32,7 @@ from arena.runner.bot import (
 from arena.runner.worker.loading import declared_by
 from arena.support import files
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 
 
 class Missing(InputError):
@@ -66,7 +67,7 @@ def _installed_files(entry_point: str) -> tuple[Path, ...]:
         return bundled_files()
     top = sys.modules[entry_point.partition(":")[0].partition(".")[0]]
     if folders := getattr(top, "__path__", None):
-        return tuple(path for folder in folders for path in sources.files_under(Path(folder)))
+        return tuple(path for folder in folders for path in files_under(Path(folder)))
     return tuple(sources.imported_by(Path(top.__file__))) if top.__file__ else ()
 
 

@@ -13,6 +13,7 @@ from pygments.token import Keyword, Name
 from arena.entrants.outline import Form, language_of, outline_of, tokens
 from arena.plugins import sources
 from arena.runner.bot import BUILT
+from arena.support.litter import files_under
 
 _PROGRAM = f"{BUILT}/bot.exe" if os.name == "nt" else f"{BUILT}/bot"
 _UNITS = (".c", ".cc", ".cpp", ".cxx")
@@ -102,7 +103,7 @@ def _java(entry: Path, files: tuple[Path, ...], folder: Path) -> Recipe:
     root = entry.parent
     if package and root.parts[-len(package) :] == tuple(package):
         root = root.parents[len(package) - 1]
-        files = (*files, *(p for p in sources.files_under(root) if p.suffix == ".java"))
+        files = (*files, *(p for p in files_under(root) if p.suffix == ".java"))
     # javac finds the rest by their names, unless a package is not where its name says.
     beside = [p for p in files if p.parent == entry.parent and p.suffix == ".java" and _is_part(p)]
     is_utf8 = all("\ufffd" not in p.read_text("utf-8", "replace") for p in (entry, *beside))
@@ -138,7 +139,7 @@ def own_files(entry: Path) -> list[Path]:
     if language_of(entry) == "javascript":
         found += filter(Path.exists, (entry.with_name(n) for n in ("package.json", "node_modules")))
     if language_of(entry) == "go" and (module := entry.with_name("go.mod")).exists():
-        found += [module, *(p for p in sources.files_under(entry.parent) if p.suffix == ".go")]
+        found += [module, *(p for p in files_under(entry.parent) if p.suffix == ".go")]
     return list(dict.fromkeys(found))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from arena.plugins.notebooks import python_source
 from arena.support import files
+from arena.support.litter import files_under
 
 MAX_SOURCE_BYTES = 20_000_000
 # What an undecorated function may ask for, by the names of its parameters.
@@ -18,11 +19,6 @@ PLAIN_ARGUMENTS = ("history", "candidates", "rules", "game")
 _DECLARING = {"strategy", "as_strategy", "codemaker", "hookimpl"}
 _READING = {"input", "raw_input", "stdin", "fileinput"}
 _LIKE_A_BOT = ("guess", "move", "solve", "next", "choose", "play", "strategy", "bot")
-_LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-_OF_AN_ENVIRONMENT = (
-    *("pyvenv.cfg", "cachedir.tag", "bin", "scripts", "lib", "lib64"),
-    *("include", "share", "etc", "man"),
-)
 
 
 def is_python(path: Path) -> bool:
@@ -198,26 +194,6 @@ def strings(path: Path) -> set[str]:
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     values = (n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
     return {value for value in values if isinstance(value, str)}
-
-
-def files_under(folder: Path) -> list[Path]:
-    """Return the regular files in a folder, without links, hidden files, caches or environments."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not is_litter(Path(parent, name)))
-        paths = (Path(parent, name) for name in sorted(names))
-        found += [p for p in paths if p.is_file() and not p.is_symlink() and not is_litter(p)]
-    return found
-
-
-def is_litter(path: Path) -> bool:
-    """Return whether a path is hidden, a cache, or a virtual environment or a part of one."""
-    if path.name.startswith(".") or path.name in _LITTER:
-        return True
-    if path.name.lower() in _OF_AN_ENVIRONMENT and files.is_file(path.with_name("pyvenv.cfg")):
-        return True
-    # After `python -m venv .` it holds its author's work too.
-    return files.is_file(path / "pyvenv.cfg") and all(map(is_litter, path.iterdir()))
 
 
 def _imports(module: Path, folders: list[Path]) -> Iterator[Path]:

@@ -16,9 +16,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from arena.plugins.libraries import ARENA, bundled_files
-from arena.plugins.sources import is_litter
 from arena.runner.bot import Bot
 from arena.support.errors import InputError
+from arena.support.litter import is_litter
 
 SCRATCH = "/tmp"
 MOST_PROCESSES = 64

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.entrants.outline import language_of, outline_of
-from arena.plugins import sources
 from arena.submissions import exports
 from arena.submissions.candidate_files import File, candidates_among
 from arena.submissions.exports import Work
 from arena.submissions.unpack import MAX_EACH_MB, MAX_EXPORT_MB, UnpackFolder
 from arena.support import files
 from arena.support.errors import InputError
+from arena.support.litter import files_under, is_litter
 
 _DEEPEST_ZIP = 3
 _OTHERS_CODE = ("site-packages", "node_modules", "CMakeFiles")
@@ -68,7 +68,7 @@ def _is_litter(child: Path) -> bool:
     if exports.is_moodles(child) and not child.name.startswith("._"):
         return False
     is_a_run = files.is_file(child / "run.json") and files.is_folder(child / "matches")
-    return is_a_run or sources.is_litter(child)
+    return is_a_run or is_litter(child)
 
 
 def _is_no_ones(child: Path) -> bool:
@@ -125,7 +125,7 @@ def _add(
             lost.append(f"{shown(path) if path != folder else path.name} can't be read: {why}.")
     held = [
         File(path, shown(path), folder, outline_of(path))
-        for path in sources.files_under(folder)
+        for path in files_under(folder)
         if not set(path.relative_to(folder).parts) & set(_OTHERS_CODE)
         and path not in scratch.damaged
     ]

@@ -9,8 +9,8 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from arena.plugins import sources
 from arena.submissions.exports import Platform, Work
+from arena.support.litter import files_under
 
 
 class HandIn(NamedTuple):
@@ -54,7 +54,7 @@ def _goes_back_to_earlier_work(latest: HandIn, everything: Sequence[HandIn]) -> 
 def _dated(work: Work) -> HandIn:
     digests, times = [], [0.0]
     for part in (part for part, own_name in work.parts.items() if own_name):
-        for path in sources.files_under(part) if part.is_dir() else [part]:
+        for path in files_under(part) if part.is_dir() else [part]:
             # A file that can't be read is reported when the work is laid out.
             with contextlib.suppress(OSError), path.open("rb") as file:
                 digests.append(hashlib.file_digest(file, "sha256").hexdigest())

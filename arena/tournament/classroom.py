@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.engine.settings import Settings
 from arena.entrants import commands, forbidden_imports, kinds
 from arena.game.rules import Rules
-from arena.plugins import naming, sources
+from arena.plugins import naming
 from arena.plugins.naming import BotSpec
 from arena.plugins.registry import installed
 from arena.runner.bot import Bot, BrokenBot
@@ -20,6 +20,7 @@ from arena.submissions.roster import read_roster
 from arena.submissions.unpack import UnpackFolder
 from arena.support import files, names
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 from arena.support.people import find_key
 from arena.tournament import assembly, lineup
 from arena.tournament.file import Tournament, blamed_on
@@ -171,7 +172,7 @@ def _unopened(room: Classroom, submission: Submission) -> list[Option]:
 def _made(room: Classroom, submission: Submission, candidate: CandidateFile | None) -> Bot:
     """Return the bot of one file, or else of the table's command. A fault only breaks this bot."""
     file, table = candidate.file if candidate else submission.held[0], room.table
-    held = sources.files_under(file.folder)
+    held = files_under(file.folder)
     shown = candidate.file.shown if candidate else None
     try:
         if candidate:

@@ -16,6 +16,7 @@ from arena.runner.dialect import Dialect
 from arena.submissions.candidate_files import File, candidates_among
 from arena.support import files, names
 from arena.support.errors import InputError
+from arena.support.litter import files_under
 from arena.tournament.file import Tournament, read_tournament
 from arena.tournament.specs import Target, resolve
 from arena.tournament.tables import BotKeys
@@ -76,7 +77,7 @@ def _entry_for(target: Target, base: Path, tournament: Tournament | None) -> Ent
 
 def _program_in(path: Path, shown: str) -> Bot:
     """Return the one bot that a folder holds, such as a program's sources."""
-    held = sources.files_under(path)
+    held = files_under(path)
     found = candidates_among([File(p, files.relative(p, path), path, outline_of(p)) for p in held])
     likeliest = [
         each.file for each in found if each.has_signs and each.sort_key == found[0].sort_key
@@ -142,7 +143,7 @@ def configured(bot: Bot, keys: BotKeys, base: Path, for_all: bool = False) -> Bo
         raise InputError(f"{wrong[0]} is for programs and scripts, and this is neither.")
     extra: list[Path] = []
     for path in (_existing(text, base) for text in keys.files):
-        extra += sources.files_under(path) if path.is_dir() else [path]
+        extra += files_under(path) if path.is_dir() else [path]
     return replace(
         bot,
         dialect=Dialect.from_keys(spoken),
