@@ -33,7 +33,7 @@ Database = Annotated[
 def _require_libraries(command: str) -> None:
     if not all(map(importlib.util.find_spec, ("flask", "sqlalchemy", "waitress"))):
         advice = 'pip install flask pymysql "sqlalchemy>=2.0.11" waitress'
-        raise InputError(f"arena {command} needs more libraries: {advice}")
+        raise InputError(f"arena {command} needs the extra `server`: {advice}")
 
 
 def serve(
@@ -102,10 +102,12 @@ def invite(
 
 def submit(
     path: Annotated[Path, Argument(help="A source file, notebook, zip or folder.")],
-    server: Annotated[str, Option(metavar="URL", help="The contest's address.")],
+    server: Annotated[
+        str | None, Option(metavar="URL", help="The contest's address. Default: the link's.")
+    ] = None,
     json: options.Json = False,
 ) -> None:
-    """Hand in a bot to a contest, and wait for the verdict. The token is in ARENA_TOKEN.
+    """Hand in a bot to a contest, and wait for the verdict. ARENA_TOKEN holds your link or token.
 
     Example: arena submit bot.py --server http://127.0.0.1:8000
     """

@@ -47,7 +47,7 @@ class Library:
         trees = [books.book(rules), *books.other_openings(rules)] if books.has_book(rules) else []
         for number, tree in enumerate(trees):
             # Only the first tree's opening is a best one.
-            for each in decisions(rules, tree)[1 if number else 0 :]:
+            for each in decisions(rules, tree, LARGE)[1 if number else 0 :]:
                 if self._is_worth_keeping(each.position):
                     by_size[each.size].append((each.position, Best(each.total, each.guess)))
         return by_size

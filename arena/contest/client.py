@@ -37,14 +37,17 @@ def zipped(folder: Path) -> bytes:
 
 
 class Client:
-    def __init__(self, server: str, token: str) -> None:
-        if not server.startswith(("http://", "https://")) or "?" in server:
-            raise InputError("--server takes an address such as https://contest.example.org.")
-        # The whole invitation link will do for its token.
-        self._token = token.strip().rpartition("token=")[2]
+    def __init__(self, server: str | None, token: str) -> None:
+        """`token` may be the whole invitation link, which also gives the server's address."""
+        linked, _, self._token = token.strip().rpartition("/join?token=")
         if not (self._token.isascii() and self._token.isprintable() and self._token):
-            raise InputError(f"Set {TOKEN_VARIABLE} to your token, or your invitation link.")
-        self.address = server.rstrip("/")
+            raise InputError(f"Set {TOKEN_VARIABLE} to your invitation link, or your token.")
+        self.address = (server or linked).rstrip("/")
+        if not self.address.startswith(("http://", "https://")) or "?" in self.address:
+            raise InputError(
+                "Give --server an address such as https://contest.example.org, or leave it out "
+                f"and set {TOKEN_VARIABLE} to your invitation link."
+            )
 
     def hand_in(self, path: Path) -> dict[str, Any]:
         """Send a file, or a folder as a zip, and return the submission."""

@@ -13,6 +13,7 @@ from arena.contest.folder import AnyRow, DataFolder
 from arena.contest.queue import Figures, Verdict
 from arena.contest.standings import Line
 from arena.duels.standings import standings
+from arena.entrants.forbidden_imports import BORROWING_NOTES
 from arena.grading.coaching import costliest
 from arena.grading.own_games import OwnGames
 from arena.store.records import FirstFailure, Row
@@ -71,7 +72,8 @@ def _only_figures(row: Row) -> Row:
         trial=0,
         traceback="",
     )
-    return row.model_copy(update={"error": error, "notes": []})
+    notes = [note for note in row.notes if note in BORROWING_NOTES]
+    return row.model_copy(update={"error": error, "notes": notes})
 
 
 def play_round(

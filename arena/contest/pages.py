@@ -64,8 +64,8 @@ def _table(table: Standings) -> Table:
         "#": [str(line.rank or "") for line in lines],
         "Name": [line.name for line in lines],
         "Duels": ["" if line.score is None else f"{line.score:.2%}" for line in lines],
-        "Mean": ["" if line.mean is None else f"{line.mean:.4f}" for line in lines],
-        "Handed in": ["house" if line.house else str(line.submissions) for line in lines],
+        "Mean": ["no score" if line.mean is None else f"{line.mean:.4f}" for line in lines],
+        "Submissions": ["house" if line.house else str(line.submissions) for line in lines],
     }
     if not site().contest.by_duels:
         del columns["Duels"]

@@ -12,6 +12,7 @@ from arena.game.feedback import Answer, Code, Turn
 from arena.game.referee import as_code, objection
 from arena.game.rules import Rules
 from arena.game.state import Game, Rival, narrowed
+from arena.support import names
 from arena.support.text import shorten
 
 History = tuple[Turn, ...]
@@ -34,6 +35,11 @@ class _SeededGame(Game):
 
     def seed_text(self) -> str:
         return str(self._seed)
+
+    def __getattr__(self, name: str) -> Any:
+        """Name the class that a bot's author knows, and suggest what they meant."""
+        public = [each for each in dir(Game) if not each.startswith("_")]
+        raise AttributeError(f"A Game has no attribute {name!r}. {names.suggest(name, public)}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as a plain game, for a bot that hands it to a pool of processes."""

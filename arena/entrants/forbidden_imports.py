@@ -21,6 +21,9 @@ def _note(flag: str) -> str:
     return f"It uses {_WORDS[flag]}."
 
 
+BORROWING_NOTES = frozenset(map(_note, _WORDS))
+
+
 def as_submission(bot: Bot, forbid: Sequence[str]) -> Bot:
     """Return the bot as a submission, with notes on what it borrows, or broken by a ban.
 

@@ -14,7 +14,7 @@ from arena.game.games import Games
 from arena.game.rules import Rules
 from arena.game.secret_classes import secret_classes
 from arena.game.state import Game
-from arena.game.trees import next_guess, read_lines, read_tree
+from arena.game.trees import next_guess, read_tree
 
 FOLDER = Path(__file__).parent / "books"
 
@@ -119,5 +119,4 @@ def hardest_weights(rules: Rules) -> dict[Code, int]:
 
 def optimal_mean(rules: Rules) -> float | None:
     """Return the proven least mean, if there is a book."""
-    path = _path(rules)
-    return sum(len(game) for _, game in read_lines(path)) / rules.secret_count if path else None
+    return int(book(rules).moves.sum()) / rules.secret_count if has_book(rules) else None

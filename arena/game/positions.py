@@ -92,12 +92,18 @@ class Decision:
         return self._history
 
 
-def decisions(rules: Rules, tree: Games) -> list[Decision]:
-    """Return every decision of a certified tree whose games are in order, move by move."""
+def decisions(rules: Rules, tree: Games, least: int = 1) -> list[Decision]:
+    """Return the decisions of a certified tree whose games are in order, move by move.
+
+    After the second move, those among fewer than `least` candidates are left out.
+    """
     found: list[Decision] = []
     moves = tree.moves
     latest = np.zeros(len(tree), np.intp)  # for each game, its last decision's place in `found`
     for move, rows, nodes in tree.positions(rules):
+        if move > 1:
+            is_large = np.bincount(nodes)[nodes] >= least
+            rows, nodes = rows[is_large], nodes[is_large]
         if not len(rows):
             break
         order = np.argsort(nodes, kind="stable")

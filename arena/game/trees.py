@@ -27,7 +27,6 @@ _VERSION = re.compile(r"^#\s*arena tree, format ([0-9]{1,9})", re.IGNORECASE | r
 _HEADER = re.compile(r"# arena tree, format [0-9]+\n# (.*)")
 _FOR_OTHER_TOOLS = re.compile(r'\s*(\{\s*"[a-z]+":|digraph .*\{)')
 _HEAD_BYTES = 4096
-_SEPARATORS = re.compile(r"[,\s]+")
 
 # The games of a file, each with its line's number.
 Lines = list[tuple[int, list[Code]]]
@@ -68,7 +67,7 @@ def _looks_like_games(text: str) -> bool:
 
 
 def _guesses(line: str) -> list[Code]:
-    return [each for each in _SEPARATORS.split(line.partition("#")[0]) if each]
+    return line.partition("#")[0].replace(",", " ").split()
 
 
 def _read_text(path: Path) -> str:
@@ -158,7 +157,7 @@ def _parse(lines: Lines, rules: Rules) -> Games:
     moves = np.array([len(line) for _, line in lines], np.int32)
     ends = np.cumsum(moves)
     guesses = rules.legal_guesses.table.find(codes)
-    secrets = rules.secrets.table.find([codes[end - 1] for end in ends])
+    secrets = rules.secrets.table.find([codes[end - 1] for end in ends.tolist()])
     bad = secrets == NOT_FOUND
     bad[ends.searchsorted(np.flatnonzero(guesses == NOT_FOUND), side="right")] = True
     for row in np.flatnonzero(bad)[:1].tolist():

@@ -106,9 +106,10 @@ class Leaderboard:
     def place(self, row: Row) -> Place:
         if standing := self.standings.get(row.strategy):
             reason = "unknown" if standing.score is None else "not certified"
-            return Place(standing.rank, f"{standing.score:.2%}" if standing.rank else reason, True)
+            figure = f"{'' if standing.exact else '≈'}{standing.score or 0:.2%}"
+            return Place(standing.rank, figure if standing.rank else reason, True)
         if row.rank and not self.results.duels:
-            return Place(row.rank, wording.mean(row), True)
+            return Place(row.rank, "≈" * row.random + wording.mean(row), True)
         return Place(None, "no rival" if row.rank else unranked_reason(row), row.games > 0)
 
     def cpu_for_a_pass(self, row: Row) -> float:

@@ -70,6 +70,8 @@ def _notes(rows: Sequence[PlayerReview]) -> list[str]:
     applies = {
         "The mean is over the solved games. The adjusted mean is the optimal mean plus the mean "
         "loss in a game, which takes out the luck of the secrets. Intervals are 95%.": True,
+        "An impossible guess is legal, but could not be the secret. A move's loss is what it adds "
+        "to the mean, against perfect play.": True,
         "≥ marks a lower bound: a game that was cut off counts as if perfect play had finished "
         "it.": any(row.cut_off and row.proven for row in rows),
         "* marks an estimate from too few games or trials to have an interval.": any(

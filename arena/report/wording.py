@@ -13,7 +13,7 @@ RANDOM_ODDS = (
     "With a random bot these chances are estimates. Two random bots drew the same random numbers, "
     "so if they are alike they draw more races than chance would give."
 )
-NO_OPTIMUM = "No proven optimum is on record for this variant."
+NO_OPTIMUM = "No proven optimum comes with Arena for this variant; arena solve looks for one."
 
 
 def mean(row: Row) -> str:

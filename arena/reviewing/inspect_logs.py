@@ -24,7 +24,7 @@ def _read(path: Path) -> Any:
         from inspect_ai.log import read_eval_log
     except ImportError:
         raise InputError(
-            f"{path}: reading an Inspect log needs Inspect: pip install inspect-ai"
+            f"{path}: reading an Inspect log needs the extra `llm`: pip install inspect-ai"
         ) from None
     try:
         log = read_eval_log(path, exclude_fields={"messages", "events", "attachments"})

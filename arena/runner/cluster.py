@@ -45,7 +45,9 @@ class ClusterExecutor:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError('--cluster needs Dask: pip install "dask[distributed]"') from None
+            raise InputError(
+                '--cluster needs the extra `cluster`: pip install "dask[distributed]"'
+            ) from None
         self._address = address
         self._hidden = tuple(hidden)
         self._run = uuid.uuid4().hex

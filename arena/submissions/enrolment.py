@@ -77,13 +77,13 @@ def _mark_unmatched(
 ) -> None:
     work = author.hand_ins[-1].work
     alike = [f"{s.name} ({s.id})" if s.id else s.name for s in matcher.suggestions(work)]
-    cause = f'The work of "{work.name}" matches no one student on the roster.'
+    cause = f'The work of "{work.name}" can\'t be matched to a student on the roster.'
     if matcher.is_stranger(work):
         cause = f'The work of "{work.name}" has the id {work.id}, which is not on the roster.'
     elif not work.name.isascii() and work.export.suffix.lower() == ".zip" and not alike:
         cause += " If that name is garbled, unzip the export yourself and give Arena the folder."
     cause += f" Is it from {' or '.join(alike[:3])}?" if alike else ""
-    author.notes.append("It matches no one student on the roster.")
+    author.notes.append("It can't be matched to a student on the roster.")
     author.remarks.append(cause)
     if (any_absent or alike) and not matcher.is_stranger(work):
         author.doubt = cause
@@ -95,7 +95,7 @@ def _mark_unmatched(
 def _tell_which_plays(author: Enrolled) -> None:
     newest = author.hand_ins[-1]
     author.notes.append(f"It is from {newest.work.export.name}, the newest of the hand-ins.")
-    remark = f"{author.name}: {_dated(newest)} replaces earlier work."
+    remark = f"{author.name}: {_dated(newest)} is the newest of the hand-ins, and plays."
     for other in author.hand_ins:
         if other.order == newest.order and other.content != newest.content:
             author.doubt = remark = (

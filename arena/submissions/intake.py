@@ -187,7 +187,7 @@ def _submission(
         found.problem = " ".join(lost[:3])
     elif every:
         listed = _listed(unchanged or [each.file.shown for each in every])
-        found.problem = f"It holds only the starter, unchanged: {listed}."
+        found.problem = f"It holds only the starter, unchanged: {listed}. Change it, and it plays."
     else:
         found.held = contents.held
         found.problem = _why_nothing_plays(work, contents.held, entry)

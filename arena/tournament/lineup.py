@@ -18,7 +18,7 @@ from arena.support import files, names
 from arena.support.errors import InputError
 from arena.support.litter import files_under
 from arena.tournament.file import Tournament, read_tournament
-from arena.tournament.specs import Target, resolve
+from arena.tournament.specs import Target, local_files, resolve
 from arena.tournament.tables import BotKeys
 
 MAX_SWEEP = 10_000
@@ -69,10 +69,8 @@ def _entry_for(target: Target, base: Path, tournament: Tournament | None) -> Ent
         raise Missing(f"{text}: there is no such file or folder.")
     if text in installed().makers:
         raise Missing(f'"{text}" is a codemaker, not a strategy. Enter it with arena run -m.')
-    advice = names.suggest(
-        text, [*installed().strategies, *(tournament.bots if tournament else ())]
-    )
-    raise Missing(f'There is no strategy "{text}". {advice}')
+    known = [*installed().strategies, *local_files(base), *(tournament.bots if tournament else ())]
+    raise Missing(f'There is no strategy "{text}". {names.suggest(text, known)}')
 
 
 def _program_in(path: Path, shown: str) -> Bot:

@@ -37,8 +37,13 @@ def resolve(spec: str | PathLike[str], base: Path, known: Collection[str] = ()) 
         return Target(text, params, path=path, member=member)
     if member is None and (imported := naming.split_import(text)):
         return Target(text, params, imported=imported)
-    local = {each.stem: each for each in (base / LOCAL_FOLDER).glob("[!_.]*.py")}
+    local = local_files(base)
     return Target(text, params, path=local.get(names.match(text, local) or ""))
+
+
+def local_files(base: Path) -> dict[str, Path]:
+    """Return the Python files of a project's `strategies` folder, by their stems."""
+    return {each.stem: each for each in sorted((base / LOCAL_FOLDER).glob("[!_.]*.py"))}
 
 
 def moved(spec: Any, old: Path, new: Path, known: Collection[str] = ()) -> Any:

@@ -106,3 +106,10 @@ def test_replay_repeats_a_random_bots_game_from_a_run(cli):
 def test_replay_refuses_what_is_not_a_secret(cli):
     ran = cli("replay", "minimax", "0123")
     assert ran.code == 2 and "starts with 0" in ran.err
+
+
+def test_a_mistyped_name_gets_a_suggestion(cli, write):
+    write("strategies/middle.py", "def next_guess(game): return game.candidate[0]")
+    assert 'Did you mean "middle"?' in cli("test", "midle").err
+    out = " ".join(cli("test", "middle", "-v", "2x2").out.split())
+    assert "A Game has no attribute 'candidate'. Did you mean \"candidates\"?" in out

@@ -40,7 +40,8 @@ def test_from_the_invitation_to_the_verdict(serve, cli, write, monkeypatch):
     write("моя работа/bot.py", GOOD)
     ran = submit("моя работа", "--json")
     assert ran.code == 0 and json.loads(ran.out)["rows"][0]["mean"] == GOOD_MEAN
-    ran = submit(write("bot.py", BROKEN))
+    monkeypatch.setenv("ARENA_TOKEN", ann["link"])
+    ran = cli("submit", write("bot.py", BROKEN))
     assert ran.code == 1 and "oops" in ran.out
     assert "quota" in submit("bot.py").err
     tomorrow = {"Arena-Received": "9e9", "Arena_Received": "9e9"}  # a client has no say in that

@@ -50,7 +50,7 @@ def test_the_readmes_leaderboard_has_the_means_of_the_baseline_that_ci_plays():
     means = {
         (match["strategy"], match["variant"]): f"{match['total'] / match['games']:.4f}"
         for match in matches
-        if match["games"]
+        if match["games"] and match["strategy"] != "random-fit"
     }
     table = text_of("README").partition("## Leaderboard")[2].partition("\n## ")[0]
     head, *rows = (line.split("|")[1:-1] for line in re.findall(r"^\| .*", table, re.M))

@@ -92,3 +92,9 @@ def test_unfinished_games_give_no_difference(with_a_model):
     ]
     with pytest.raises(InputError, match="finished no game"):
         compare_strategies(replace(with_a_model, rows=rows), "model", "first-fit", [])
+
+
+def test_the_overview_marks_the_mean_of_a_random_bot_as_an_estimate(short):
+    page, random = render(short, "html"), short.row("random-fit", "3x4")
+    assert f"≈{random.mean:.4f}" in page and "≈ marks an estimate" in page
+    assert "≈3.9062" not in page and "3.9062" in page  # first-fit's 250 moves in 64 games

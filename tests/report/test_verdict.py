@@ -31,7 +31,7 @@ def verdict(*ranked, elo=None, sampled=False):
         ([row("a", 1, 5.0), row("b", 2, 5.1, ci95=0.2)], "within the margin of error"),
         ([row("a", 1, 5.0), row("b", 2, 5.1, random=True)], "b played too little to settle it"),
         ([row("a", 1, 4.25)], "Its gap to the proven optimum, 4.0000, is +0.2500."),
-        ([row("a", 1, 4.25, optimal_mean=None)], "No proven optimum is on record"),
+        ([row("a", 1, 4.25, optimal_mean=None)], "No proven optimum"),
         ([row("a", 1, 4.0)], "No strategy can have a lower mean."),
     ],
 )
