@@ -32,6 +32,15 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the processes that the tests start would too.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+NOT_ABOUT_THE_AUDIT = {
+    *("analysis", "coach", "contest", "duels", "entrants", "gate", "grading", "plugins"),
+    *("report", "reviewing", "submissions", "tournament"),
+}
+NOT_ABOUT_THE_PAGE = {
+    *("coach", "engine", "entrants", "game", "gate", "grading", "plugins", "reviewing"),
+    *("runner", "solver", "strategies", "submissions"),
+}
+
 
 class Ran(NamedTuple):
     code: int
@@ -50,6 +59,17 @@ def no_wait_for_the_next_second(request, monkeypatch):
     """Arena waits before it starts a program again, in case that seeds itself from the clock."""
     if not request.node.get_closest_marker("seeded_by_clock"):
         monkeypatch.setattr(ExecutorMatchRunner, "_wait_for_next_second", lambda self: None)
+
+
+@pytest.fixture(autouse=True)
+def only_the_steps_under_test(request, monkeypatch):
+    """The audit and the page are half the cost of a small run, and most folders test neither."""
+    if request.node.get_closest_marker("every_step"):
+        return
+    if request.path.parent.name in NOT_ABOUT_THE_AUDIT or request.path.stem == "test_cluster":
+        monkeypatch.setattr(ExecutorMatchRunner, "audit", lambda *_: "")
+    if request.path.parent.name in NOT_ABOUT_THE_PAGE:
+        monkeypatch.setattr("arena.api.runs.render", lambda results, kind: "")
 
 
 @pytest.fixture(autouse=True, scope="session")

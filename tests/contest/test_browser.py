@@ -20,7 +20,7 @@ def test_a_contest_from_a_phone(browser, serve, write):  # noqa: F811
         tab.set_default_timeout(90_000)
         tab.on("console", lambda message: complaints.append(message.text))
         tab.on("pageerror", complaints.append)
-        tab.add_init_script("{ const wait = setTimeout; setTimeout = (run) => wait(run, 300); }")
+        tab.add_init_script("{ const wait = setTimeout; setTimeout = (run) => wait(run, 700); }")
         tab.goto(address)
         return tab
 

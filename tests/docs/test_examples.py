@@ -15,6 +15,7 @@ import typer.main
 
 import arena
 from arena.cli.commands import application
+from arena.contest.conditions import read_contest
 from arena.plugins.decorator import Strategy
 from arena.tournament.project import find_project
 from tests.docs.manual import PAGES, blocks_of, prose_of
@@ -68,6 +69,8 @@ def try_file(arena_match, tmp_path_factory):
         if name == "pyproject.toml":
             tables = tomllib.loads(text)
             assert find_project().variants or tables["project"]["entry-points"]["arena"]
+        elif "[contest]" in text:
+            assert read_contest(name).house_size
         elif name.endswith(".toml"):
             play(name, sample=10)
         elif name.startswith("test_"):

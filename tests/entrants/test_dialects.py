@@ -101,6 +101,7 @@ def test_the_standard_dialect_is_not_searched_for():
     assert (outcome(row), row.dialect) == (first_fit_total(), None)
 
 
+@pytest.mark.every_step
 def test_a_guess_that_is_shown_twice_is_one_move():
     turn = """
         if input(f"{guess}, oder? ") == "ja": break

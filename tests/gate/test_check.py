@@ -123,6 +123,7 @@ def test_changed_rules_fail_and_a_list_counts_by_its_content(cli, write, recorde
     assert ran.code == 1 and "The rules changed" in ran.out
 
 
+@pytest.mark.every_step
 def test_lost_certification_fails(cli, recorded):
     guess_all = "for code in {}; do echo $code; read x; done".format
     recorded("-s", bots.shell("bot", guess_all("1 2 3 4 5 6 7 8 9")), "-v", "1x9", "--trials", 1)

@@ -94,7 +94,7 @@ def test_unfinished_games_give_no_difference(with_a_model):
         compare_strategies(replace(with_a_model, rows=rows), "model", "first-fit", [])
 
 
-def test_the_overview_marks_the_mean_of_a_random_bot_as_an_estimate(short):
-    page, random = render(short, "html"), short.row("random-fit", "3x4")
-    assert f"≈{random.mean:.4f}" in page and "≈ marks an estimate" in page
-    assert "≈3.9062" not in page and "3.9062" in page  # first-fit's 250 moves in 64 games
+def test_the_overview_marks_the_mean_of_a_random_bot_as_an_estimate():
+    results = arena.run(strategies=["first-fit", "random-fit"], variants=["1x2", "1x3"], trials=2)
+    page, random = render(results, "html"), results.row("random-fit", "1x3")
+    assert page.count("≈") == 3 and f"≈{random.mean:.4f}" in page and "≈ marks an estimate" in page

@@ -116,6 +116,7 @@ def test_sources_notebooks_and_adapters_play_alike(alike, write, needs):
     assert games == [(secret, programs.first_fit_games()[secret]) for secret, _ in games]
 
 
+@pytest.mark.every_step
 def test_a_class_plays_alike(alike, write, needs):
     needs("gcc")
     programs.sources("c", "class/ann")

@@ -236,7 +236,7 @@ def test_grade_stops_while_a_missing_student_may_be_the_author_of_unmatched_work
     assert rows["Ann Lee"].error.outcome == "missing"
     assert set(arena.load().games.filter(strategy="Ann Lee")["outcome"]) == {"missing"}
     ran = cli("grade", "--out", "out", "--regret-time", 0)
-    assert ran.code == 2 and '"xx_ace" matches no one' in ran.err and not Path("out").exists()
+    assert ran.code == 2 and '"xx_ace" can\'t be matched' in ran.err and not Path("out").exists()
     assert "1 missing" in cli("grade", "--out", "out", "--regret-time", 0, "--allow-unmatched").out
     assert "load-error" not in Path("out/feedback/Ann Lee_1.html").read_text("utf-8")
 

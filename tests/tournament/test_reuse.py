@@ -212,6 +212,7 @@ def test_a_bot_that_asks_a_server_is_played_again(resume):
         assert resume() == {"advised"}
 
 
+@pytest.mark.every_step
 def test_bots_of_every_form_are_reused(resume, write):
     programs.script("print('I guess', guess); answer = two(input('Answer? '))")
     entrants = [
