@@ -5,6 +5,7 @@ import logging
 import time
 import traceback
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
@@ -15,6 +16,7 @@ from arena.contest.folder import AnyRow, DataFolder
 from arena.contest.judging import judge_submission, play_round
 from arena.contest.schema import rounds
 from arena.contest.standings import bests, field_digest, is_closed
+from arena.support.cores import job_count
 from arena.support.errors import InputError
 from arena.support.text import printable
 
@@ -55,7 +57,7 @@ class Judge:
 
     def _judge(self, taken: AnyRow) -> None:
         try:
-            verdict = judge_submission(self._folder, self._contest, taken)
+            verdict = judge_submission(self._folder, self._with_its_share_of_cores(), taken)
         except DBAPIError:
             raise
         except Exception as error:
@@ -69,6 +71,13 @@ class Judge:
         else:
             queue.finish(self._folder, taken, verdict)
             log.info("Judged submission %s, from %s.", taken.id, taken.name)
+
+    def _with_its_share_of_cores(self) -> Contest:
+        """Leave cores for the other judges: to split a match costs time, unless a core is idle."""
+        busy = len(queue.listed(self._folder, queue.RUNNING)) or 1
+        if self._contest.jobs or self._contest.cluster:
+            return self._contest
+        return replace(self._contest, jobs=max(job_count(None) // busy, 1))
 
     def _trouble(self) -> str | None:
         """Return why nobody can be judged just now, if that is so, and show it to the organiser."""

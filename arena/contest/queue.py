@@ -14,7 +14,7 @@ from arena.store.records import Row, as_json
 
 MOST_FAULTS = 3
 UNFINISHED = submissions.c.state.in_(["queued", "running"])
-_RUNNING = submissions.c.state == "running"
+RUNNING = submissions.c.state == "running"
 _NO_FIGURES = dict.fromkeys(("solved", "mean", "score"))
 
 
@@ -70,7 +70,7 @@ def add(db: Connection, entrant: int, file: str, received: float) -> int:
 
 def take(folder: DataFolder, judge: int) -> AnyRow | None:
     """Lease the next submission. Entrants take turns, and each has one judge at most."""
-    busy = select(submissions.c.entrant).where(_RUNNING)
+    busy = select(submissions.c.entrant).where(RUNNING)
     waiting = with_entrants(submissions.c.state == "queued", entrants.c.id.not_in(busy))
     first = waiting.order_by(entrants.c.served, submissions.c.id).limit(1)
     with folder.reading() as db:
@@ -88,7 +88,7 @@ def take(folder: DataFolder, judge: int) -> AnyRow | None:
 
 def finish(folder: DataFolder, taken: AnyRow, verdict: Verdict) -> None:
     """Store a verdict, unless the lease has ended: the submission was withdrawn or queued again."""
-    leased = _RUNNING & (submissions.c.id == taken.id) & (submissions.c.lease == taken.lease)
+    leased = RUNNING & (submissions.c.id == taken.id) & (submissions.c.lease == taken.lease)
     with folder.writing() as db:
         if _change(db, leased, state="judged", fault=None, **verdict.figures._asdict()):
             db.execute(verdicts.delete().where(verdicts.c.submission == taken.id))
@@ -98,7 +98,7 @@ def finish(folder: DataFolder, taken: AnyRow, verdict: Verdict) -> None:
 
 def release(folder: DataFolder, judge: int | None = None, fault: str | None = None) -> None:
     """End one judge's lease, or all. A `fault` counts against the submission that it held."""
-    held = _RUNNING if judge is None else _RUNNING & (submissions.c.judge == judge)
+    held = RUNNING if judge is None else RUNNING & (submissions.c.judge == judge)
     with folder.writing() as db:
         if fault:
             _change(db, held, faults=submissions.c.faults + 1, fault=fault)

@@ -17,7 +17,6 @@ from tests.waiting import until
 
 pytestmark = pytest.mark.slow
 
-RUNNING = submissions.c.state == "running"
 SLEEPER = plugin().replace("    n =", "    __import__('time').sleep(0.3)\n    n =")
 
 
@@ -89,7 +88,7 @@ def test_a_judge_that_freezes_or_dies_is_replaced(start, monkeypatch, caplog):
     site.hand_in("ann", SLEEPER)
 
     def next_judge(faults):
-        until(lambda: queue.listed(site.folder, submissions.c.faults == faults, RUNNING))
+        until(lambda: queue.listed(site.folder, submissions.c.faults == faults, queue.RUNNING))
         [judge] = multiprocessing.active_children()
         return judge
 
