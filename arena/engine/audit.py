@@ -79,16 +79,16 @@ def first_difference(agent: Agent, method: Method, rules: Rules, games: Games, a
                     return difference
                 if tree.killed:
                     return "its process ended in a position that it had survived before"
-        # The quickest game is the measure of them all, since a busy machine affects that least.
-        quickest = math.inf
-        for played, (last, revisited) in enumerate(zip(last_moves, branches, strict=True), 1):
-            started = time.monotonic()
+        # The quickest game gives the time of a move, since a busy machine affects that one least.
+        per_move, moves = math.inf, 0
+        for last, revisited in zip(last_moves, branches, strict=True):
+            started, length = time.monotonic(), last.depth + 1
             # Any other bot than a function is led through the earlier moves, and checked there.
-            for depth in range(0 if method is Method.WALK else last.depth, last.depth + 1):
+            for depth in range(0 if method is Method.WALK else last.depth, length):
                 if difference := tree.ask(agent, Batch(depth, last.secrets), revisited):
                     return difference
-            quickest = min(quickest, time.monotonic() - started)
-            if tree.killed or (played + 1) * quickest > audit.seconds:
+            per_move, moves = min(per_move, (time.monotonic() - started) / length), moves + length
+            if tree.killed or (moves + length) * per_move > audit.seconds:
                 break
     except Diverged as diverged:
         return str(diverged)
