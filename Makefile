@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest -n 3 --dist worksteal
 # Lints and formats the report's scripts, as biome.json says.
 BIOME := npx --yes @biomejs/biome@2.6.11
 
-.PHONY: run contest quick test oldest-numba lint leaderboard baseline
+.PHONY: run contest quick test test-all oldest-numba lint leaderboard baseline
 
 run: $(VENV)/.run
 	$(BIN)/arena run
@@ -17,12 +17,17 @@ contest: $(VENV)/.server
 
 quick: $(VENV)/.test
 	$(BIN)/python -m compileall -q arena strategies
-	$(PYTEST) -m "not slow and not system"
+	$(PYTEST) -m "not slow and not system and not thorough"
 
 # Every bot's process imports Arena, so compile it once, even where Python is told not to.
 test: $(VENV)/.test
 	$(BIN)/python -m compileall -q arena strategies
+	$(PYTEST) -m "not thorough"
+
+test-all: $(VENV)/.test
+	$(BIN)/python -m compileall -q arena strategies
 	$(PYTEST)
+	$(BIN)/arena check --baseline results/baseline.json
 
 # The kernels' tests, on the oldest numba that pyproject.toml allows. It is installed apart.
 oldest-numba: $(VENV)/.test

@@ -139,7 +139,11 @@ def needs():
     return skip_without
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    halved = [item for item in items if item.get_closest_marker("half_are_thorough")]
+    for item in halved[1::2]:
+        item.add_marker("thorough")
     for item in items:
         if "needs" in item.fixturenames:
             item.add_marker("system")

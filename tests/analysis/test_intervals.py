@@ -13,6 +13,7 @@ def solved_in(*moves):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_default_trials_give_an_interval_that_holds_for_a_bot_with_rare_bad_openings():
     assert held_in_100(trees_by_pattern(), runs=150) >= 92
 

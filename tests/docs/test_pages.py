@@ -45,7 +45,7 @@ def test_the_architecture_has_every_layer_and_only_real_messages():
     assert names and set(names) <= set(real)
 
 
-def test_the_readmes_leaderboard_has_the_means_of_the_baseline_that_ci_plays():
+def test_the_readmes_leaderboard_has_the_means_of_the_baseline():
     matches = json.loads((ROOT / "results/baseline.json").read_text("utf-8"))["matches"]
     means = {
         (match["strategy"], match["variant"]): f"{match['total'] / match['games']:.4f}"

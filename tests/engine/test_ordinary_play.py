@@ -75,6 +75,7 @@ def games_in_a_run(bot, variant, **settings):
     st.integers(0, 2),
     st.booleans(),
 )
+@pytest.mark.thorough
 def test_generated_bots_that_keep_state(store, takes_ask, resets, step, from_move, slow_start):
     for leftover in Path().glob("count.*"):
         leftover.unlink()
@@ -83,6 +84,7 @@ def test_generated_bots_that_keep_state(store, takes_ask, resets, step, from_mov
 
 
 @pytest.mark.parametrize("store", STORES)
+@pytest.mark.half_are_thorough
 def test_a_function_with_state_of_any_kind_is_told_so(store):
     bot = stateful_bot(store, False, False, 1, 1, False)
     games, notes = games_in_a_run(bot, "2x3")
@@ -105,6 +107,7 @@ def test_a_table_that_is_cached_on_disk_is_worked_out_once():
 
 @pytest.mark.parametrize("store", ["global", "object", "generator", "seeded module"])
 @pytest.mark.parametrize("takes_ask", [False, True])
+@pytest.mark.half_are_thorough
 def test_evaluate_plays_them_the_same(store, takes_ask):
     file = stateful_bot(store, takes_ask, False, 1, 1, False)
     expected = ordinary_games(file, "2x3")

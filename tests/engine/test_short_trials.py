@@ -46,6 +46,7 @@ def test_a_run_counts_the_short_trials_and_keeps_one_whole_tree(cli):
     ],
     ids=["at import", "from the variable", "remembered by a library"],
 )
+@pytest.mark.half_are_thorough
 def test_each_trial_draws_its_own_opening(top):
     bot = bots.function("bot", "if not game.history: return OPENING", top)
     results = arena.run(strategies=bot, variants="1x3")

@@ -67,6 +67,7 @@ DIALECTS = {
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.half_are_thorough
 def test_a_dialect_is_found_and_gives_the_true_total(dialect):
     script(**DIALECTS[dialect])
     row = as_program()
@@ -143,6 +144,7 @@ def test_a_prompt_on_standard_error_is_heard_and_diagnostics_are_not():
     ],
     ids=["names", "colours in a sentence", "names in a list", "a peg a line", "a choice"],
 )
+@pytest.mark.half_are_thorough
 def test_the_toml_that_is_offered_plays(turn, write):
     row = row_of(script(f"{turn}\nanswer = two(input())"))
     assert not row.solved

@@ -18,6 +18,7 @@ ROUTES = {
 }
 
 
+@pytest.mark.thorough
 def test_perfect_play_is_refused_by_any_route_and_the_rest_is_not(write):
     for name, route in ROUTES.items():
         bots.function(f"class/{name}", route, top=LOAD)

@@ -92,6 +92,7 @@ def row_of(marks, turn):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.half_are_thorough
 def test_no_guess_is_lost_or_invented(dialect):
     assert outcome(row_of(*DIALECTS[dialect])) == FIRST_FIT
 

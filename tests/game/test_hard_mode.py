@@ -59,6 +59,7 @@ def test_a_bot_forfeits_just_the_games_in_which_it_ignores_a_hint():
 
 
 @pytest.mark.parametrize("bot", ["minimax", "entropy", "most-parts", "lookahead", "gambler"])
+@pytest.mark.half_are_thorough
 def test_the_bundled_bots_keep_to_hard_mode(bot):
     rules = Rules(3, "12345", repeats=True, feedback="positions", hard_mode=True)
     assert sum(arena.evaluate(bot, rules).histogram) == 125  # an illegal guess would raise

@@ -49,6 +49,7 @@ def test_each_book_is_a_strategy_with_the_least_total(name, total):
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("results/[0-9s]*.tree")), ids=lambda p: p.stem)
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_each_tree_of_the_results_verifies_at_the_total_in_the_manual(cli, path):
     row = re.search(
         rf"\| `{path.stem}` \| (?:\d+ to )?(\d+)", (ROOT / "docs/reference/solver.md").read_text()

@@ -41,6 +41,7 @@ def compiles(*arguments, **variables):
     return "Compiling" in said_by(start(*arguments, **variables))
 
 
+@pytest.mark.thorough
 def test_another_copy_shares_them_until_the_kernels_or_the_processor_differ():
     assert compiles()
     shutil.copytree(Path(arena.__file__).parent, "copy/arena", copy_function=shutil.copyfile)
@@ -67,6 +68,7 @@ def test_a_damaged_file_is_replaced():
 
 
 @pytest.mark.system
+@pytest.mark.thorough
 def test_a_read_only_cache_is_read_and_what_it_lacks_is_compiled(needs):
     needs("bwrap")
     assert compiles()

@@ -86,6 +86,7 @@ def tell(guess, tell=tell):
 """
 
 
+@pytest.mark.thorough
 def test_a_memory_of_past_games_gains_nothing(write, tmp_path_factory):
     far_away = tmp_path_factory.mktemp("elsewhere") / "past.txt"
     bots.script("near", f"PAST = 'past.txt'{REMEMBERING_PROGRAM}")

@@ -85,6 +85,7 @@ def test_functions_and_programs_play_the_same_games_as_on_one_machine(alike, wri
         assert alike(**options).rows[0].status == "ok"
 
 
+@pytest.mark.thorough
 def test_sources_notebooks_and_adapters_play_alike(alike, write, needs):
     needs("gcc"), needs("node")
     programs.sources("c", "in-c"), programs.sources("javascript", "in-js")
@@ -250,6 +251,7 @@ def test_killing_a_worker_loses_and_doubles_nothing(cluster):
 
 
 @pytest.mark.parametrize("edited", [False, True])
+@pytest.mark.thorough
 def test_a_worker_must_have_the_same_source_however_it_is_laid_out(cluster, cli_process, edited):
     for name in ("arena", "strategies", "tournaments"):  # as in a wheel
         shutil.copytree(

@@ -192,6 +192,7 @@ READERS = {
 
 
 @pytest.mark.parametrize("reader", READERS)
+@pytest.mark.half_are_thorough
 def test_a_script_may_read_its_answers_in_any_way(reader):
     bot = bots.script("bot", READERS[reader])
     assert_all_play_first_fit(arena.run(strategies=bot, variants=TINY, move_time=20))

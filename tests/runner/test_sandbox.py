@@ -127,6 +127,7 @@ def test_an_old_bubblewrap_works_or_is_named(cli, needs, monkeypatch, too_old):
     assert "namespaces" not in ran.err and "Unknown option" not in ran.out
 
 
+@pytest.mark.thorough
 def test_a_submission_plays_as_it_does_at_home(needs, write):
     needs("bwrap")
     write("class/ann/log.txt", "")

@@ -58,6 +58,7 @@ def test_a_split_match_asks_each_history_once_before_the_audit():
     assert not {pid for pid, _ in audited} & {pid for pid, _ in played}
 
 
+@pytest.mark.thorough
 def test_the_number_of_jobs_never_changes_the_games(monkeypatch):
     # Only a match that takes a while is shared out.
     dawdle = "time.sleep(0.004 * (os.environ['JOBS'] == '2'))"

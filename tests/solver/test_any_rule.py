@@ -41,6 +41,7 @@ def test_bulls_and_cows_as_a_function_have_the_same_least_total(spread):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_mastermind_from_a_table():
     plain = arena.variant("mastermind")
     rules = Rules(4, "123456", repeats=True, feedback=plain.rule.score)

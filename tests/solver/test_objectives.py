@@ -143,6 +143,7 @@ def test_the_shortest_path_is_the_shortest_of_all(rules, seed):
     assert (found.figure, found.proven) == (moves, True)
 
 
+@pytest.mark.thorough
 def test_masterminds_value_is_wieners():
     solved = arena.solve("mastermind", objective="game")
     assert solved.proven and solved.value == 5600 / 1290

@@ -59,6 +59,7 @@ def test_lookahead_closes_half_the_gap_to_optimal(variant, one_step, least):
 
 @pytest.mark.parametrize("variant", ["words", "words-ru"])
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_every_strategy_without_a_book_solves_every_word(variant):
     rows = oracles.rows(arena.run(variants=variant, trials=1))
     assert rows.pop("optimal")["status"] == rows.pop("duellist")["status"] == "unsupported"

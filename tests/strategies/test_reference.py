@@ -18,6 +18,7 @@ def test_each_source_is_public_or_in_the_repository():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_independent_program_gives_its_rows_and_the_published_ones(needs):
     """`python -m benchmarks.reference` runs it on the larger rows."""
     needs("cc")

@@ -31,6 +31,7 @@ def is_gone(process):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.half_are_thorough
 def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_results(cli_process, cli, stop):
     entrants = [bots.function("quick"), "random-fit", bots.asking("hangs", HANG)]
     flags = ["--trials=2", *(word for entrant in entrants for word in ("-s", entrant))]
