@@ -123,15 +123,15 @@ def _board(results: Results, variant: str) -> list[Row]:
     ]
 
 
-def _row(row: Row, alias: str) -> Row:
-    error = row.error and FirstFailure(
-        outcome=row.error.outcome,
-        message=_WITHHELD,
-        secret=None,
-        guesses=[],
-        trial=0,
-        traceback="",
+def only_outcome(error: FirstFailure, message: str) -> FirstFailure:
+    """Return a failure of the same kind, with no game and with this message for its own."""
+    return FirstFailure(
+        outcome=error.outcome, message=message, secret=None, guesses=[], trial=0, traceback=""
     )
+
+
+def _row(row: Row, alias: str) -> Row:
+    error = row.error and only_outcome(row.error, _WITHHELD)
     notes = [note for note in row.notes if note == RANGE_NOTE]
     private: dict[str, Any] = dict.fromkeys(("source", "student", "dialect")) | {"params": {}}
     return row.model_copy(update={"strategy": alias, "error": error, "notes": notes} | private)

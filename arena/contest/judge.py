@@ -74,9 +74,9 @@ class Judge:
 
     def _with_its_share_of_cores(self) -> Contest:
         """Leave cores for the other judges: to split a match costs time, unless a core is idle."""
-        busy = len(queue.listed(self._folder, queue.RUNNING)) or 1
         if self._contest.jobs or self._contest.cluster:
             return self._contest
+        busy = len(queue.listed(self._folder, queue.RUNNING)) or 1
         return replace(self._contest, jobs=max(job_count(None) // busy, 1))
 
     def _trouble(self) -> str | None:

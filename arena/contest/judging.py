@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from statistics import fmean
 
+from arena.analysis.anonymous import only_outcome
 from arena.api.runs import run_request
 from arena.contest.conditions import Contest
 from arena.contest.folder import AnyRow, DataFolder
@@ -16,7 +17,7 @@ from arena.duels.standings import standings
 from arena.entrants.forbidden_imports import BORROWING_NOTES
 from arena.grading.coaching import costliest
 from arena.grading.own_games import OwnGames
-from arena.store.records import FirstFailure, Row
+from arena.store.records import Row
 from arena.store.results import Results
 from arena.submissions.entry_list import Entry
 from arena.support.cores import job_count
@@ -64,14 +65,7 @@ def judge_submission(folder: DataFolder, contest: Contest, taken: AnyRow) -> Ver
 
 def _only_figures(row: Row) -> Row:
     """Return a row of the hidden sample with no text that the bot had a say in."""
-    error = row.error and FirstFailure(
-        outcome=row.error.outcome,
-        message=_ONLY_HIDDEN,
-        secret=None,
-        guesses=[],
-        trial=0,
-        traceback="",
-    )
+    error = row.error and only_outcome(row.error, _ONLY_HIDDEN)
     notes = [note for note in row.notes if note in BORROWING_NOTES]
     return row.model_copy(update={"error": error, "notes": notes})
 
